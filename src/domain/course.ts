@@ -1,0 +1,95 @@
+import type { EventLog } from './event-log.ts';
+
+/** One run of a course. Days count from its start and may be negative. */
+export interface Course {
+  key: string;
+  name: string | null;
+  /** An ISO date. */
+  start: string | null;
+  /** The day on which the course ends. */
+  end: number | null;
+  /** The day after its export stops. What lies beyond is unknown, not silence. */
+  observedUntil: number;
+}
+
+export interface Resource {
+  key: string;
+  kind: string;
+  name: string | null;
+  isVideo: boolean;
+}
+
+export interface Assessment {
+  key: string;
+  kind: string | null;
+  dueDay: number | null;
+  weight: number | null;
+}
+
+export interface AttributeValue {
+  name: string;
+  value: string;
+  /** The value as a number, or a band's lower bound. Null for a category. */
+  number: number | null;
+  /** A protected attribute is a model's input only on request. */
+  protected: boolean;
+}
+
+export interface Submission {
+  assessment: string;
+  day: number;
+  score: number | null;
+  /** Carried over from an earlier attempt at the course. */
+  banked: boolean;
+}
+
+/** An interaction with another learner of the same course. */
+export interface Tie {
+  to: string;
+  layer: string;
+  day: number | null;
+  weight: number;
+}
+
+/** What a source's own name for an outcome amounts to. */
+export type Result = 'passed' | 'failed' | 'withdrawn';
+
+export interface Enrollment {
+  /** The learner's key. */
+  learner: string;
+  /** In the source's own words. Null while unknown, even beside a withdrawal day. */
+  outcome: string | null;
+  result: Result | null;
+  grade: number | null;
+  registeredDay: number | null;
+  withdrawnDay: number | null;
+}
+
+export interface EnrollmentRecord extends Enrollment {
+  log: EventLog;
+  attributes: AttributeValue[];
+  submissions: Submission[];
+  ties: Tie[];
+}
+
+/** Everything known of one course. Logs refer to `kinds` and `resources` by position. */
+export interface CourseRecord extends Course {
+  kinds: string[];
+  resources: Resource[];
+  assessments: Assessment[];
+  enrollments: EnrollmentRecord[];
+}
+
+export interface Learner {
+  key: string;
+  name: string | null;
+}
+
+export function isFinished(course: Course): boolean {
+  return course.end !== null && course.observedUntil >= course.end;
+}
+
+/** Orders keys the same way on every machine, whatever its locale. */
+export function compareKeys(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,103 @@
+import { isDeepStrictEqual } from 'node:util';
+import { compareKeys, type CourseRecord, type EnrollmentRecord } from './course.ts';
+import { allocateLog, type EventLog, mergeLogs, NO_RESOURCE } from './event-log.ts';
+
+export interface CourseChange {
+  /** The merged course, holding only the enrollments that are new or differ from the stored ones. */
+  course: CourseRecord;
+  /** The learners among those whose enrollment was stored before. */
+  replaced: Set<string>;
+}
+
+/**
+ * What must be written so that the store holds both `stored` and `incoming`, or null if it already does.
+ * A newer value corrects an older one, and an empty value erases nothing.
+ */
+export function mergeCourse(stored: CourseRecord | null, incoming: CourseRecord): CourseChange | null {
+  if (!stored) return { course: incoming, replaced: new Set() };
+
+  // Stored logs refer to kinds and resources by position, so both lists only ever grow at the end.
+  const kinds = [...new Set([...stored.kinds, ...incoming.kinds])];
+  const resources = mergeBy(stored.resources, incoming.resources, ({ key }) => key);
+  const resourcePositions = new Map(resources.map(({ key }, position) => [key, position]));
+  const newResource = incoming.resources.map(({ key }) => resourcePositions.get(key) ?? NO_RESOURCE);
+  const newKind = incoming.kinds.map((kind) => kinds.indexOf(kind));
+  const renumber = (log: EventLog): EventLog => ({
+    ...log,
+    kind: log.kind.map((kind) => newKind[kind]),
+    resource: log.resource.map((resource) => (resource === NO_RESOURCE ? resource : newResource[resource])),
+  });
+
+  const storedEnrollments = new Map(stored.enrollments.map((record) => [record.learner, record]));
+  const enrollments = incoming.enrollments.flatMap((record) => {
+    const before = storedEnrollments.get(record.learner);
+    const after = mergeEnrollment(before, { ...record, log: renumber(record.log) });
+    return isDeepStrictEqual(before, after) ? [] : [after];
+  });
+
+  const course: CourseRecord = {
+    ...overlay(stored, incoming),
+    observedUntil: Math.max(stored.observedUntil, incoming.observedUntil),
+    kinds,
+    resources,
+    assessments: mergeBy(stored.assessments, incoming.assessments, ({ key }) => key),
+    enrollments,
+  };
+  if (isDeepStrictEqual(course, { ...stored, enrollments: [] })) return null;
+  const learners = enrollments.map(({ learner }) => learner);
+  return { course, replaced: new Set(learners.filter((learner) => storedEnrollments.has(learner))) };
+}
+
+/** The one order of a record's lists, so that equal data gives equal records, and so equal models. */
+export function inCanonicalOrder(record: EnrollmentRecord): EnrollmentRecord {
+  return {
+    ...record,
+    attributes: record.attributes.toSorted((a, b) => compareKeys(a.name, b.name)),
+    submissions: record.submissions.toSorted(
+      (a, b) => a.day - b.day || compareKeys(a.assessment, b.assessment),
+    ),
+    ties: record.ties.toSorted((a, b) => compareKeys(tieKey(a), tieKey(b))),
+  };
+}
+
+function mergeEnrollment(stored: EnrollmentRecord | undefined, incoming: EnrollmentRecord): EnrollmentRecord {
+  if (!stored) return { ...incoming, log: mergeLogs(allocateLog(0), incoming.log) };
+  const merged = overlay(stored, incoming);
+  // A learner who is now reported to have passed did not leave, whatever an earlier export said.
+  const reinstated = incoming.result === 'passed' && incoming.withdrawnDay === null;
+  return inCanonicalOrder({
+    ...merged,
+    withdrawnDay: reinstated ? null : merged.withdrawnDay,
+    log: isDeepStrictEqual(stored.log, incoming.log) ? stored.log : mergeLogs(stored.log, incoming.log),
+    attributes: mergeBy(
+      stored.attributes,
+      incoming.attributes,
+      ({ name }) => name,
+      (_, newer) => newer,
+    ),
+    submissions: mergeBy(stored.submissions, incoming.submissions, (s) => `${s.day} ${s.assessment}`),
+    ties: mergeBy(stored.ties, incoming.ties, tieKey, (a, b) => (a.weight > b.weight ? a : b)),
+  });
+}
+
+function tieKey({ to, layer, day }: EnrollmentRecord['ties'][number]): string {
+  return JSON.stringify([to, layer, day]);
+}
+
+function overlay<Fields extends object>(stored: Fields, incoming: Fields): Fields {
+  return { ...stored, ...Object.fromEntries(Object.entries(incoming).filter(([, value]) => value !== null)) };
+}
+
+function mergeBy<Item extends object>(
+  stored: Item[],
+  incoming: Item[],
+  keyOf: (item: Item) => string,
+  combine: (stored: Item, incoming: Item) => Item = overlay,
+): Item[] {
+  const items = new Map(stored.map((item) => [keyOf(item), item]));
+  for (const item of incoming) {
+    const before = items.get(keyOf(item));
+    items.set(keyOf(item), before ? combine(before, item) : item);
+  }
+  return [...items.values()];
+}

@@ -1,0 +1,59 @@
+/** One model, applied to one course at one day. */
+export interface ScoringSubject {
+  model: string;
+  dataset: string;
+  /** The dataset's revision at the time. */
+  datasetRevision: number;
+  course: string;
+  day: number;
+}
+
+export interface ScoringHeader extends ScoringSubject {
+  id: string;
+  job: string;
+  learnerCount: number;
+  /** The model's scoring revision that published it, and the one that replaced it. */
+  revision: number;
+  supersededIn: number | null;
+  /** Whether it is the model's latest of the course, which alone stores embeddings. */
+  latest: boolean;
+}
+
+/** Predictions in descending order of risk, ties by key. */
+export interface Predictions {
+  learners: string[];
+  /** Learners × classes. */
+  probabilities: Float32Array;
+  /** Learners who were enrolled, but whom the model could not read. */
+  unreadable: string[];
+}
+
+export interface ScoredDay extends Predictions {
+  course: string;
+  day: number;
+  /** In the order of `learners`. */
+  embeddings: Float32Array[] | null;
+}
+
+export interface Prediction {
+  label: string;
+  risk: number;
+  probabilities: { label: string; probability: number }[];
+}
+
+/** Why an enrollment is not counted at a day. */
+export type Absence = 'LEFT' | 'NOT_REGISTERED';
+
+export function predictionAt(probabilities: Float32Array, row: number, classes: string[]): Prediction {
+  const own = classes.map((label, index) => ({
+    label,
+    probability: probabilities[row * classes.length + index],
+  }));
+  const likeliest = own.reduce((best, next) => (next.probability > best.probability ? next : best));
+  return { label: likeliest.label, risk: riskAt(probabilities, row, classes.length), probabilities: own };
+}
+
+/** The probability of the adverse class, which comes last. */
+export function riskAt(probabilities: Float32Array, row: number, classCount: number): number {
+  return probabilities[(row + 1) * classCount - 1];
+}

@@ -1,0 +1,19 @@
+export function formatCount(value: number): string {
+  return value.toLocaleString('en-US');
+}
+
+/** `1 course`, `1,200 courses`. */
+export function countOf(value: number, noun: string): string {
+  return `${formatCount(value)} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+/** A list for a message, cut short so that a thousand courses do not bury the remedy. */
+export function listOf(items: readonly string[], most = 12): string {
+  const rest = items.length - most;
+  return items.slice(0, most).join(', ') + (rest > 0 ? ` and ${formatCount(rest)} more` : '');
+}
+
+/** `APP_TGN` as the command line spells it: `app-tgn`. */
+export function commandLineName(name: string): string {
+  return name.toLowerCase().replaceAll('_', '-');
+}
