@@ -1,0 +1,60 @@
+// Operations that TF.js lacks, or spells out slowly. Each has a plain form, which is what it means and what
+// runs on other backends, and a native form for compiled steps. Tests hold the two to the same gradients.
+import * as tf from '@tensorflow/tfjs';
+import { isTracing, nativeOp } from './native/tracer.ts';
+
+export type Activation = 'linear' | 'relu' | 'sigmoid' | 'tanh';
+
+/** The same values, through which no gradient flows. */
+export function stopGradient(x: tf.Tensor): tf.Tensor {
+  // A new tensor over the same data is unknown to the tape, so nothing is recorded for it.
+  const { dataId, shape, dtype } = x;
+  tf.backend().incRef(dataId);
+  return tf.engine().makeTensorFromTensorInfo({ dataId, shape, dtype });
+}
+
+/** `activation(x · kernel + bias)`, for rows × inputs. */
+export function affine(x: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor, activation: Activation): tf.Tensor {
+  const sums = isTracing() ? nativeAffine(x, kernel, bias) : x.matMul(kernel).add(bias);
+  return activation === 'linear' ? sums : sums[activation]();
+}
+
+function nativeAffine(x: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor): tf.Tensor {
+  const addBias = tf.customGrad((product) => ({
+    value: nativeOp('BiasAdd', [product as tf.Tensor, bias]),
+    gradFunc: (dy: tf.Tensor) => [dy, nativeOp('BiasAddGrad', [dy])],
+  }));
+  return addBias(x.matMul(kernel), bias);
+}
+
+/** The softmax of `scores` among the rows that share a segment. */
+export function segmentSoftmax(scores: tf.Tensor, segments: tf.Tensor, segmentCount: number): tf.Tensor {
+  const largest = segmentMax(stopGradient(scores), segments, segmentCount);
+  const powers = scores.sub(largest.gather(segments)).exp();
+  return powers.div(segmentSum(powers, segments, segmentCount).gather(segments));
+}
+
+/** Adds up the rows of `x` that share a segment. Every row must have one. */
+export function segmentSum(x: tf.Tensor, segments: tf.Tensor, segmentCount: number): tf.Tensor {
+  return tf.unsortedSegmentSum(x, segments as tf.Tensor1D, segmentCount);
+}
+
+function segmentMax(x: tf.Tensor, segments: tf.Tensor, segmentCount: number): tf.Tensor {
+  if (isTracing()) return nativeOp('UnsortedSegmentMax', [x, segments, tf.scalar(segmentCount, 'int32')]);
+  const outside = tf.oneHot(segments, segmentCount).transpose().sub(1).mul(1e30);
+  return x
+    .expandDims(0)
+    .add(outside.reshape([segmentCount, x.shape[0], ...x.shape.slice(1).fill(1)]))
+    .max(1);
+}
+
+/** `softmax(queries · keysᵀ) · values`, for R × H queries, N × H keys and N × V values. */
+export function attend(queries: tf.Tensor, keys: tf.Tensor, values: tf.Tensor): tf.Tensor {
+  const scores = queries.matMul(keys, false, true);
+  if (!isTracing()) return scores.softmax().matMul(values);
+  // Dividing after the product touches R × V numbers instead of R × N, and so does its gradient.
+  const powers = scores.sub(stopGradient(scores).max(1, true)).exp();
+  const withOnes = tf.concat([values, tf.ones([values.shape[0], 1])], 1);
+  const [weighted, total] = tf.split(powers.matMul(withOnes), [values.shape[1] ?? 0, 1], 1);
+  return weighted.mul(total.reciprocal());
+}

@@ -1,0 +1,110 @@
+import type * as tf from '@tensorflow/tfjs';
+import type { TensorValues } from '../domain/model.ts';
+import type { Random } from '../numeric/random.ts';
+import { sizeOf } from './inputs.ts';
+
+export type Initializer = (random: Random) => number;
+
+export interface Variable {
+  name: string;
+  shape: number[];
+  /** A weight follows its gradient. State, such as batch norm's statistics, is assigned by the model. */
+  trainable: boolean;
+  initialize: Initializer;
+}
+
+/** What gives a model's variables and randomness their meaning, for the length of one call. */
+export interface Pass {
+  training: boolean;
+  read(variable: Variable): tf.Tensor;
+  assign(variable: Variable, value: tf.Tensor): void;
+  uniform(shape: number[]): tf.Tensor;
+}
+
+/**
+ * Where layers declare their variables. A layer reads them only while it is being called,
+ * so one model can be compiled into several graphs, or run on any TF.js backend.
+ */
+export class Scope {
+  constructor(
+    private readonly prefix = '',
+    private readonly shared: { variables: Variable[]; pass?: Pass } = { variables: [] },
+  ) {}
+
+  child(name: string): Scope {
+    return new Scope(`${this.prefix}${name}/`, this.shared);
+  }
+
+  weight(name: string, shape: number[], initialize: Initializer): () => tf.Tensor {
+    const variable = this.declare({ name, shape, trainable: true, initialize });
+    return () => this.pass.read(variable);
+  }
+
+  /** An assigned value takes effect after the training step, averaged over its shards. */
+  state(name: string, shape: number[], initial: number) {
+    const variable = this.declare({ name, shape, trainable: false, initialize: () => initial });
+    return {
+      read: () => this.pass.read(variable),
+      assign: (value: tf.Tensor) => {
+        this.pass.assign(variable, value);
+      },
+    };
+  }
+
+  get training(): boolean {
+    return this.pass.training;
+  }
+
+  /** Numbers in [0, 1), new in every training step. */
+  uniform(shape: number[]): tf.Tensor {
+    return this.pass.uniform(shape);
+  }
+
+  /** Weights first, then state. */
+  get variables(): Variable[] {
+    return this.shared.variables.toSorted((a, b) => Number(b.trainable) - Number(a.trainable));
+  }
+
+  /** Each variable draws from its own stream, so adding a layer leaves the others' start unchanged. */
+  initialValues(random: Random): TensorValues {
+    const values = this.variables.flatMap(({ name, shape, initialize }) => {
+      const stream = random.fork(name);
+      return Array.from({ length: sizeOf(shape) }, () => initialize(stream));
+    });
+    return { layout: this.layout, values: Float32Array.from(values) };
+  }
+
+  get layout(): TensorValues['layout'] {
+    return this.variables.map(({ name, shape }) => ({ name, shape }));
+  }
+
+  during<Result>(pass: Pass, call: () => Result): Result {
+    this.shared.pass = pass;
+    try {
+      return call();
+    } finally {
+      this.shared.pass = undefined;
+    }
+  }
+
+  private get pass(): Pass {
+    if (!this.shared.pass) throw new Error('A layer was called outside a step.');
+    return this.shared.pass;
+  }
+
+  private declare(local: Variable): Variable {
+    const variable = { ...local, name: this.prefix + local.name };
+    if (this.shared.variables.some(({ name }) => name === variable.name)) {
+      throw new Error(`The variable ${variable.name} is declared twice.`);
+    }
+    this.shared.variables.push(variable);
+    return variable;
+  }
+}
+
+export const zeros: Initializer = () => 0;
+export const ones: Initializer = () => 1;
+
+export function normal(deviation: number): Initializer {
+  return (random) => deviation * random.normal();
+}
