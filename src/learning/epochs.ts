@@ -1,0 +1,78 @@
+import * as tf from '@tensorflow/tfjs';
+import { inBatches } from '../domain/batches.ts';
+import { UserError } from '../domain/errors.ts';
+import type { Network } from '../models/architecture.ts';
+import type { Random } from '../numeric/random.ts';
+import { sum } from '../numeric/statistics.ts';
+import { floats } from '../tensor/inputs.ts';
+import type { Session } from '../tensor/session.ts';
+import { TrainingStep } from '../tensor/training-step.ts';
+import type { Example } from './examples.ts';
+import type { Settings } from './settings.ts';
+
+const MAX_GRADIENT_NORM = 1;
+
+/** Runs one epoch at the rate that `rateAt` gives for each share of it, and returns its mean cross-entropy. */
+export type RunEpoch = (epoch: number, rateAt: (done: number) => number) => Promise<number>;
+
+/** Compiles the training step. Labels are joined to a network's shards here, so it never sees them. */
+export async function compileEpochs(
+  session: Session,
+  network: Network,
+  examples: Example[],
+  { settings, classCount, random }: { settings: Settings; classCount: number; random: Random },
+): Promise<RunEpoch> {
+  const draw = (epoch: number) => {
+    const stream = random.fork(`epoch ${epoch}`);
+    return stream
+      .shuffled(examples)
+      .map((example) => ({ ...example, days: network.supervisedDays(example, stream) }));
+  };
+  const plan = network.plan(draw(1), Math.ceil(settings.batchSize / settings.shards));
+  const step = await TrainingStep.compile(
+    session,
+    { ...plan.shapes, $targets: floats(plan.rows, classCount) },
+    (inputs) => {
+      const { logits, penalties } = plan.forward(inputs);
+      return { crossEntropy: tf.logSoftmax(logits).mul(inputs.$targets).sum().neg(), ...penalties };
+    },
+    {
+      weightDecay: settings.weightDecay,
+      maxGradientNorm: MAX_GRADIENT_NORM,
+      seed: random.fork('noise').integer(2 ** 31),
+    },
+  );
+
+  return async (epoch, rateAt) => {
+    const questions = draw(epoch);
+    const totalRows = sum(questions.map(({ days }) => days.length));
+    let [rowsDone, loss] = [0, 0];
+    let running = Promise.resolve();
+    try {
+      // The next batch is packed here while TensorFlow runs the last.
+      for (const batch of inBatches(plan.shards(questions), settings.shards)) {
+        const rows = sum(batch.map(({ answers }) => answers.question.length));
+        const feeds = batch.map(({ feed, answers }) => {
+          const $targets = new Float32Array(plan.rows * classCount);
+          answers.question.forEach((question, row) => {
+            $targets[row * classCount + questions[question].label] = batch.length / rows;
+          });
+          return { ...feed, $targets };
+        });
+        await running;
+        // A short last batch is noisier than the others, so it moves the weights less.
+        const fullness = Math.min(1, (2 * rows) / Math.min(totalRows, settings.shards * plan.rows));
+        running = step
+          .run(feeds, fullness * rateAt((rowsDone + rows / 2) / totalRows))
+          .then(({ crossEntropy }) => {
+            loss += (crossEntropy * rows) / totalRows;
+          });
+        rowsDone += rows;
+      }
+    } finally {
+      await running;
+    }
+    if (Number.isFinite(loss)) return loss;
+    throw new UserError('UNSUITABLE_DATA', `Training diverged in epoch ${epoch}. Try a lower learningRate.`);
+  };
+}

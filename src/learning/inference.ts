@@ -1,0 +1,46 @@
+import { availableParallelism } from 'node:os';
+import { settleAll } from '../domain/settle-all.ts';
+import type { Question } from '../features/observation.ts';
+import type { Network } from '../models/architecture.ts';
+import type { Session } from '../tensor/session.ts';
+
+/** The arrays are views of a whole shard's outputs: copy what you keep. */
+export type OnAnswer = (
+  question: number,
+  day: number,
+  probabilities: Float32Array,
+  embedding: Float32Array,
+) => void;
+
+const SHARD_SIZE = 128;
+/** Node's pool has four threads. */
+const LANES = Math.min(4, availableParallelism());
+
+/** Compiles inference for `questions`, and returns what answers them, in no particular order. */
+export function compileInference(session: Session, network: Network, questions: Question[]) {
+  if (questions.every(({ days }) => days.length === 0)) return () => Promise.resolve();
+  const plan = network.plan(
+    questions.filter(({ days }) => days.length > 0),
+    SHARD_SIZE,
+  );
+  const run = session.compile(plan.shapes, (inputs) => {
+    const { logits, embeddings } = plan.forward(inputs);
+    return { probabilities: logits.softmax(), embeddings };
+  });
+  const rowOf = (values: Float32Array, row: number) =>
+    values.subarray((row * values.length) / plan.rows, ((row + 1) * values.length) / plan.rows);
+
+  return async (onAnswer: OnAnswer): Promise<void> => {
+    const shards = plan.shards(questions)[Symbol.iterator]();
+    const lane = async () => {
+      for (let next = shards.next(); !next.done; next = shards.next()) {
+        const { feed, answers } = next.value;
+        const { probabilities, embeddings } = await run(feed);
+        answers.day.forEach((day, row) => {
+          onAnswer(answers.question[row], day, rowOf(probabilities, row), rowOf(embeddings, row));
+        });
+      }
+    };
+    await settleAll(Array.from({ length: LANES }, lane));
+  };
+}

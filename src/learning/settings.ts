@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { UserError } from '../domain/errors.ts';
+import { listOf } from '../domain/wording.ts';
+import type { Architecture } from '../models/architecture.ts';
+import { ARCHITECTURES } from '../models/registry.ts';
+import { choice, flag, realNumber, wholeNumber } from '../models/setting-types.ts';
+
+/** The settings that every architecture has. One may redeclare any of them to change its default. */
+const trainingSettings = z.object({
+  epochs: wholeNumber(
+    0,
+    1000,
+    0,
+    'Passes over the data. 0 chooses from its size: 3 to 20, for about 400 steps.',
+  ),
+  patience: wholeNumber(1, 1000, 8, 'Stop after this many epochs without a lower validation loss.'),
+  batchSize: wholeNumber(1, 8192, 128, 'About how many enrollments make a step.'),
+  shards: wholeNumber(1, 4, 2, 'Parts of a batch that run side by side, one to a core.'),
+  learningRate: realNumber(1e-7, 1, 0.01, "AdamW's peak rate."),
+  schedule: choice(['one-cycle', 'cosine', 'constant'], 'How the rate changes during training.'),
+  weightDecay: realNumber(0, 1, 0.01, "AdamW's decay."),
+  protocol: choice(
+    ['honest', 'paper'],
+    "The paper's protocol tests on a random fifth of the people and counts those who have already left, which leaks.",
+  ),
+  protectedAttributes: flag(false, 'Whether gender, age, disability, region and deprivation are inputs.'),
+  refit: flag(
+    true,
+    'Train again on all labelled enrollments once measured. Never done with a chosen test set.',
+  ),
+});
+
+export type Settings = z.output<typeof trainingSettings> & Record<string, unknown>;
+
+export interface SettingDescription {
+  name: string;
+  type: string;
+  default: unknown;
+  choices: string[] | null;
+  minimum: number | null;
+  maximum: number | null;
+  description: string;
+}
+
+function schemaOf(architecture: Architecture) {
+  return z.strictObject({ ...trainingSettings.shape, ...architecture.settings.shape });
+}
+
+/** `given` over the defaults, or an error that names the setting at fault. */
+export function parseSettings(architecture: Architecture, given: unknown): Settings {
+  const schema = schemaOf(architecture);
+  const { data, error } = schema.safeParse(given ?? {});
+  if (data) return data;
+  const problems = error.issues.map((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? `There is no setting ${listOf(issue.keys)}. The settings are ${listOf(Object.keys(schema.shape), 50)}.`
+      : `${issue.path.length > 0 ? `Setting ${issue.path.join('.')}` : 'Settings'}: ${issue.message}.`,
+  );
+  throw new UserError('BAD_USER_INPUT', problems.join(' '));
+}
+
+export function describeArchitectures() {
+  return Object.entries(ARCHITECTURES).map(([name, architecture]) => ({
+    name,
+    description: architecture.description,
+    settings: describeSettings(architecture),
+  }));
+}
+
+function describeSettings(architecture: Architecture): SettingDescription[] {
+  const properties = z.toJSONSchema(schemaOf(architecture)).properties as Record<
+    string,
+    z.core.JSONSchema.JSONSchema
+  >;
+  return Object.entries(properties).map(([name, property]) => ({
+    name,
+    type: String(property.type),
+    default: property.default,
+    choices: property.enum?.map(String) ?? null,
+    minimum: property.minimum ?? null,
+    maximum: property.maximum ?? null,
+    description: property.description ?? '',
+  }));
+}
