@@ -1,0 +1,47 @@
+// Resources, assessments and attributes are looked up once and then reached by position: a million index seeks cost more than the writes.
+MATCH (course:Course {dataset: $dataset, key: $course})
+WITH course,
+  COLLECT { MATCH (course)-[has:HAS_RESOURCE]->(resource) RETURN resource ORDER BY has.position } AS resources,
+  COLLECT { MATCH (course)-[has:HAS_ASSESSMENT]->(assessment) RETURN assessment ORDER BY has.position } AS assessments,
+  COLLECT {
+    UNWIND $attributes AS pair
+    MATCH (attribute:Attribute {dataset: $dataset, name: pair.name, value: pair.value})
+    RETURN attribute
+  } AS attributes
+UNWIND $enrollments AS row
+MATCH (learner:Learner {dataset: $dataset, key: row.learner})
+CREATE (learner)-[:ENROLLED_IN {
+  outcome: row.outcome, result: row.result, grade: row.grade,
+  registeredDay: toInteger(row.registeredDay), withdrawnDay: toInteger(row.withdrawnDay),
+  events: toInteger(row.events), log: row.log
+}]->(course)
+WITH *
+CALL (learner, row, resources) {
+  UNWIND row.used AS use
+  WITH use, resources[toInteger(use[0])] AS resource
+  CREATE (learner)-[:USED {
+    course: $course, events: toInteger(use[1]), firstDay: toInteger(use[2]), lastDay: toInteger(use[3]), seconds: toInteger(use[4])
+  }]->(resource)
+}
+CALL (learner, row, resources) {
+  UNWIND row.watched AS use
+  WITH use, resources[toInteger(use[0])] AS video
+  CREATE (learner)-[:WATCHED {
+    course: $course, events: toInteger(use[1]), firstDay: toInteger(use[2]), lastDay: toInteger(use[3]), seconds: toInteger(use[4])
+  }]->(video)
+}
+CALL (learner, row, assessments) {
+  UNWIND row.submissions AS work
+  WITH work, assessments[toInteger(work.assessment)] AS assessment
+  CREATE (learner)-[:SUBMITTED {course: $course, day: toInteger(work.day), score: work.score, banked: work.banked}]->(assessment)
+}
+CALL (learner, row, attributes) {
+  UNWIND row.attributes AS position
+  WITH attributes[toInteger(position)] AS attribute
+  CREATE (learner)-[:HAS_ATTRIBUTE {course: $course}]->(attribute)
+}
+CALL (learner, row) {
+  UNWIND row.ties AS tie
+  MATCH (other:Learner {dataset: $dataset, key: tie.to})
+  CREATE (learner)-[:INTERACTED_WITH {course: $course, layer: tie.layer, day: toInteger(tie.day), weight: tie.weight}]->(other)
+}

@@ -1,0 +1,19 @@
+MATCH (dataset:Dataset {name: $dataset})
+CALL () {
+  MATCH (learner:Learner {dataset: $dataset}) WHERE learner.key IS NOT NULL
+  RETURN count(*) AS learners,
+    sum(COUNT { (learner)-[:SUBMITTED]->() }) AS submissions,
+    sum(COUNT { (learner)-[:INTERACTED_WITH]->() }) AS ties
+}
+CALL () {
+  MATCH (course:Course {dataset: $dataset})<-[enrollment:ENROLLED_IN]-() WHERE course.key IS NOT NULL
+  RETURN count(*) AS enrollments, sum(enrollment.events) AS events
+}
+SET dataset += {
+  hidden: false, updating: false, importJob: null, lastImport: $report,
+  revision: dataset.revision + CASE WHEN $changed THEN 1 ELSE 0 END,
+  learners: learners, enrollments: enrollments, submissions: submissions, ties: ties, events: events,
+  courses: COUNT { (:Course {dataset: $dataset}) },
+  resources: COUNT { (:Resource {dataset: $dataset}) },
+  assessments: COUNT { (:Assessment {dataset: $dataset}) }
+}

@@ -1,0 +1,22 @@
+// An import has its dataset to itself.
+MATCH (job:Job {id: $id, attempt: $attempt, state: 'QUEUED'})
+WITH job, EXISTS {
+  MATCH (other:Job {state: 'RUNNING', dataset: job.dataset})
+  WHERE other.leaseUntil > datetime() AND 'IMPORT' IN [job.kind, other.kind]
+} AS mustWait
+SET job += CASE
+  WHEN mustWait THEN {message: 'Waiting for another job on this dataset'}
+  ELSE {state: 'RUNNING', message: 'Starting', startedAt: datetime()}
+END
+WITH job
+// Were an abandoned import resumed after this one, its older values would overwrite the newer.
+CALL (job) {
+  MATCH (abandoned:Job {kind: 'IMPORT', dataset: job.dataset})
+  WHERE job.kind = 'IMPORT' AND job.state = 'RUNNING' AND abandoned <> job
+    AND abandoned.state IN ['QUEUED', 'RUNNING'] AND abandoned.leaseUntil <= datetime()
+  SET abandoned += {
+    state: 'FAILED', errorCode: 'CANCELLED', finishedAt: datetime(),
+    error: 'It was interrupted, and a later import took its place.'
+  }
+}
+RETURN job.state AS state

@@ -1,0 +1,2 @@
+MATCH (model:Model) WHERE model.id IN $ids
+RETURN model.id AS id, model.scoringRevision AS scoringRevision

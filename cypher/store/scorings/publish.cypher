@@ -1,0 +1,16 @@
+MATCH (model:Model {id: $model})
+SET model.scoringRevision = model.scoringRevision + 1
+WITH model
+MATCH (draft:Scoring {job: $job, attempt: $attempt})
+CALL (model, draft) {
+  MATCH (model)-[:PRODUCED]->(old:Scoring {dataset: draft.dataset, course: draft.course})
+  WHERE old.day <= draft.day AND old.supersededIn IS NULL
+  SET old.supersededIn = CASE WHEN old.day = draft.day THEN model.scoringRevision END, old.latest = false
+}
+WITH model, collect(draft) AS drafts
+UNWIND drafts AS draft
+WITH model, draft, EXISTS {
+  MATCH (model)-[:PRODUCED]->(later:Scoring {dataset: draft.dataset, course: draft.course}) WHERE later.day > draft.day
+} AS isOvertaken
+SET draft.revision = model.scoringRevision, draft.latest = draft.latest AND NOT isOvertaken
+CREATE (model)-[:PRODUCED]->(draft)

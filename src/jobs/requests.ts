@@ -1,0 +1,122 @@
+// Checks what can be checked at once, so that a wrong call is refused instead of queued.
+import { access } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../domain/errors.ts';
+import { DEVICES, TARGETS } from '../domain/model.ts';
+import { parseSettings } from '../learning/settings.ts';
+import { architectureNamed, DEFAULT_ARCHITECTURE } from '../models/registry.ts';
+import { simulationSchema } from '../sources/simulator/options.ts';
+import { listCourses } from '../store/courses.ts';
+import type { Database } from '../store/database.ts';
+import { requireDataset } from '../store/datasets.ts';
+import type { NewJob } from '../store/jobs.ts';
+import { requireModel } from '../store/models.ts';
+import { selectCourses } from './course-selection.ts';
+
+/** GraphQL says "not given" with null as well as by leaving a field out. */
+function orElse<Type extends z.ZodType, const Fallback>(type: Type, fallback: Fallback) {
+  return type.nullish().transform((value) => value ?? fallback);
+}
+
+const datasetName = z
+  .string()
+  .regex(/^(?!\s)\P{Cc}{1,100}(?<!\s)$/u, 'must be 1 to 100 characters, with no space at either end');
+const day = z.int().min(-5000).max(5000);
+const glob = orElse(z.string().min(1).max(10_000), null);
+const device = orElse(z.enum(DEVICES), 'AUTO');
+
+const importSchema = z.object({
+  name: datasetName,
+  paths: z.array(z.string()).min(1),
+  format: orElse(z.string(), null),
+});
+const simulateSchema = z.object({ name: datasetName, simulation: simulationSchema });
+
+const trainSchema = z.object({
+  dataset: z.string(),
+  architecture: orElse(z.string(), DEFAULT_ARCHITECTURE),
+  target: orElse(z.enum(TARGETS), 'AT_RISK'),
+  day: orElse(day, null),
+  courses: glob,
+  testCourses: glob,
+  testLearners: orElse(z.array(z.string()), null),
+  seed: orElse(z.int32(), 1),
+  device,
+  settings: z.unknown().optional(),
+});
+
+const predictSchema = z.object({
+  model: z.string(),
+  dataset: orElse(z.string(), null),
+  courses: glob,
+  days: orElse(z.array(day).min(1).max(1000), null),
+  weekly: orElse(z.boolean(), false),
+  device,
+});
+
+export type ImportRequest = z.output<typeof importSchema> | z.output<typeof simulateSchema>;
+export type TrainRequest = z.output<typeof trainSchema>;
+export type PredictRequest = z.output<typeof predictSchema>;
+
+function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const { data, error } = schema.safeParse(input);
+  if (!error) return data;
+  const problems = error.issues.map(
+    (issue) => `${issue.path.findLast((part) => typeof part === 'string')}: ${issue.message}.`,
+  );
+  throw new UserError('BAD_USER_INPUT', problems.join(' '));
+}
+
+export async function importJob(input: z.input<typeof importSchema>): Promise<NewJob> {
+  const request = parse(importSchema, input);
+  const { checkFormat } = await import('../sources/registry.ts');
+  if (request.format !== null) checkFormat(request.format);
+  for (const place of request.paths) {
+    await access(place).catch(() => {
+      throw new UserError('NOT_FOUND', `There is no file or folder ${place}. Check the path.`);
+    });
+  }
+  const paths = request.paths.map((place) => path.resolve(place));
+  return { kind: 'IMPORT', dataset: request.name, model: null, request: { ...request, paths } };
+}
+
+export function simulationJob(input: z.input<typeof simulateSchema>): NewJob {
+  const request = parse(simulateSchema, input);
+  return { kind: 'IMPORT', dataset: request.name, model: null, request };
+}
+
+/** The checks that need no database. */
+export function parseTraining(input: z.input<typeof trainSchema>): TrainRequest {
+  const request = parse(trainSchema, input);
+  parseSettings(architectureNamed(request.architecture), request.settings);
+  if (request.testCourses && request.testLearners) {
+    throw new UserError('BAD_USER_INPUT', 'Choose the test set by courses or by learners, not by both.');
+  }
+  return request;
+}
+
+export async function trainingJob(database: Database, input: z.input<typeof trainSchema>): Promise<NewJob> {
+  const request = parseTraining(input);
+  await checkCourses(database, request.dataset, [request.courses, request.testCourses]);
+  return { kind: 'TRAIN', dataset: request.dataset, model: null, request };
+}
+
+export async function predictionJob(
+  database: Database,
+  input: z.input<typeof predictSchema>,
+): Promise<NewJob> {
+  const request = parse(predictSchema, input);
+  if (request.days && request.weekly)
+    throw new UserError('BAD_USER_INPUT', 'Give days or ask for every week, not both.');
+  const model = await requireModel(database, request.model);
+  const dataset = request.dataset ?? model.dataset;
+  await checkCourses(database, dataset, [request.courses]);
+  return { kind: 'PREDICT', dataset, model: model.id, request };
+}
+
+async function checkCourses(database: Database, dataset: string, globs: (string | null)[]): Promise<void> {
+  await requireDataset(database, dataset);
+  const courses = await listCourses(database, [dataset]);
+  for (const pattern of globs) selectCourses(courses, pattern);
+}

@@ -1,0 +1,65 @@
+import type { Progress } from '../domain/progress.ts';
+import { type Engine, installEngines } from '../runtime/engines.ts';
+import { acquireNeo4j } from '../runtime/neo4j/acquire.ts';
+import { neo4jEngine } from '../runtime/neo4j/engine.ts';
+import { externalNeo4j } from '../runtime/settings.ts';
+import { Database } from '../store/database.ts';
+import { migrate } from '../store/migrations.ts';
+import { Embedder } from './embedder.ts';
+import { JobQueue } from './queue.ts';
+
+/** What the CLI and the API both work through. */
+export interface Services {
+  database: Database;
+  queue: JobQueue;
+  embedder: Embedder;
+  /** Neo4j Browser, where the server is the managed one. */
+  browserUrl: string | null;
+  /** Hears of faults that are not the user's. */
+  onError: (error: unknown) => void;
+  close(): Promise<void>;
+}
+
+export interface ServiceOptions {
+  /** Engines to fetch in the same Maven call as Neo4j. */
+  alsoInstall?: Engine[];
+  progress: Progress;
+  onError: (error: unknown) => void;
+}
+
+/** Fetches and starts Neo4j if need be, connects, and migrates. */
+export async function openServices({
+  alsoInstall = [],
+  progress,
+  onError,
+}: ServiceOptions): Promise<Services> {
+  await installEngines([...(externalNeo4j() ? [] : [neo4jEngine]), ...alsoInstall], progress);
+  progress(0.9, externalNeo4j() ? 'Connecting to Neo4j' : 'Starting Neo4j');
+  const neo4j = await acquireNeo4j();
+  let opened: Database | undefined;
+  const disconnect = async () => {
+    await opened?.close();
+    await neo4j.release();
+  };
+  try {
+    opened = await Database.open(neo4j.connection);
+    await migrate(opened);
+  } catch (error) {
+    await disconnect();
+    throw error;
+  }
+
+  const queue = new JobQueue(opened, onError);
+  const embedder = new Embedder(neo4j.connection);
+  return {
+    database: opened,
+    queue,
+    embedder,
+    browserUrl: neo4j.browserUrl,
+    onError,
+    async close() {
+      await Promise.all([queue.close(), embedder.close()]);
+      await disconnect();
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { literal } from './sql.ts';
+
+/** How to read the cells of one column. */
+export interface CellType {
+  /** SQL for the value of trimmed, non-empty text. It gives NULL for text that it cannot read. */
+  parse(cell: string): string;
+  /** What the text should have been, to follow "is not". */
+  expected: string;
+  optional?: boolean;
+}
+
+export const text: CellType = { parse: (cell) => cell, expected: 'text' };
+
+export function optional(type: CellType): CellType {
+  return { ...type, optional: true };
+}
+
+/** Takes `12`, `12.0` and `1,234`. `1.000` might be one or a thousand, so it is refused. */
+export function wholeNumber(least: number, most: number): CellType {
+  const number = (cell: string) => `CASE
+    WHEN try_cast(${cell} AS BIGINT)::VARCHAR = ${cell} THEN try_cast(${cell} AS BIGINT)
+    WHEN regexp_full_match(${cell}, '[-+−]?\\d+([.,]00?)?')
+      THEN try_cast(regexp_replace(replace(${cell}, '−', '-'), '[.,].*', '') AS BIGINT)
+    WHEN regexp_full_match(${cell}, '[1-9]\\d{0,2}([.,\\s\\pZ]\\d{3})+') AND NOT regexp_full_match(${cell}, '\\d+[.,]000')
+      THEN try_cast(regexp_replace(${cell}, '\\D', '', 'g') AS BIGINT)
+  END`;
+  return {
+    parse: (cell) => within(number(cell), least, most),
+    expected: `a whole number from ${least} to ${most}`,
+  };
+}
+
+/** Takes a decimal point or comma. Keep `most` below 1,000, or `1,234` would be ambiguous. */
+export function decimal(least: number, most: number): CellType {
+  return {
+    parse: (cell) => within(`try_cast(replace(rtrim(${cell}, '% '), ',', '.') AS DOUBLE)`, least, most),
+    expected: `a number from ${least} to ${most}`,
+  };
+}
+
+/** One of `choices`, in any letter case. */
+export function oneOf(...choices: string[]): CellType {
+  const cases = choices.map((choice) => `WHEN ${literal(choice.toLowerCase())} THEN ${literal(choice)}`);
+  return {
+    parse: (cell) => `CASE lower(${cell}) ${cases.join(' ')} END`,
+    expected: `one of ${choices.join(', ')}`,
+  };
+}
+
+export const yesOrNo: CellType = {
+  parse: (cell) => `try_cast(regexp_replace(${cell}, '[.,]0+$', '') AS BOOLEAN)`,
+  expected: 'yes or no, as in Y, N, 1 or 0',
+};
+
+function within(number: string, least: number, most: number): string {
+  return `CASE WHEN (${number}) BETWEEN ${least} AND ${most} THEN (${number}) END`;
+}

@@ -1,0 +1,68 @@
+/**
+ * The tables that every source fills, whatever its format. Each also has `file` and `row`, which say where a
+ * row came from. `course` and `learner` are keys, and days count from the course's start.
+ */
+export const TABLES = {
+  courses: { key: 'VARCHAR', name: 'VARCHAR', start: 'VARCHAR', end: 'INTEGER', observedUntil: 'INTEGER' },
+  /** Only needed for names: an enrollment is enough to make a learner. */
+  learners: { key: 'VARCHAR', name: 'VARCHAR' },
+  enrollments: {
+    course: 'VARCHAR',
+    learner: 'VARCHAR',
+    outcome: 'VARCHAR',
+    result: 'VARCHAR',
+    grade: 'DOUBLE',
+    registeredDay: 'INTEGER',
+    withdrawnDay: 'INTEGER',
+  },
+  attributes: {
+    course: 'VARCHAR',
+    learner: 'VARCHAR',
+    name: 'VARCHAR',
+    value: 'VARCHAR',
+    number: 'DOUBLE',
+    protected: 'BOOLEAN',
+  },
+  resources: { course: 'VARCHAR', key: 'VARCHAR', kind: 'VARCHAR', name: 'VARCHAR', isVideo: 'BOOLEAN' },
+  /** `time` is in seconds. Without a `kind`, an event takes its resource's. */
+  events: {
+    course: 'VARCHAR',
+    learner: 'VARCHAR',
+    resource: 'VARCHAR',
+    kind: 'VARCHAR',
+    time: 'INTEGER',
+    count: 'DOUBLE',
+    seconds: 'INTEGER',
+  },
+  assessments: { course: 'VARCHAR', key: 'VARCHAR', kind: 'VARCHAR', dueDay: 'INTEGER', weight: 'DOUBLE' },
+  submissions: {
+    course: 'VARCHAR',
+    learner: 'VARCHAR',
+    assessment: 'VARCHAR',
+    day: 'INTEGER',
+    score: 'DOUBLE',
+    banked: 'BOOLEAN',
+  },
+  ties: {
+    course: 'VARCHAR',
+    learner: 'VARCHAR',
+    to: 'VARCHAR',
+    layer: 'VARCHAR',
+    day: 'INTEGER',
+    weight: 'DOUBLE',
+  },
+} as const;
+
+export type TableName = keyof typeof TABLES;
+
+interface ValueTypes {
+  VARCHAR: string;
+  INTEGER: number;
+  DOUBLE: number;
+  BOOLEAN: boolean;
+}
+
+export type Row<Table extends TableName> = {
+  [Column in keyof (typeof TABLES)[Table]]?:
+    ValueTypes[(typeof TABLES)[Table][Column] & keyof ValueTypes] | null;
+};

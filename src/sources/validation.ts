@@ -1,0 +1,72 @@
+import { UserError } from '../domain/errors.ts';
+import { formatCount } from '../domain/wording.ts';
+import { sum } from '../numeric/statistics.ts';
+import { identifier, literal } from './sql.ts';
+import { REPEATED, type Stage } from './stage.ts';
+import type { TableName } from './tables.ts';
+
+const KEYS: Partial<Record<TableName, string[]>> = {
+  courses: ['key'],
+  learners: ['key'],
+  enrollments: ['course', 'learner'],
+  attributes: ['course', 'learner', 'name'],
+  resources: ['course', 'key'],
+  assessments: ['course', 'key'],
+  submissions: ['course', 'learner', 'assessment', 'day'],
+};
+
+const NOT_ENROLLED = 'the learner is not enrolled in the course';
+
+/** Skips rows that repeat or refer to nothing, and refuses a file that is mostly bad. */
+export async function validate(stage: Stage): Promise<void> {
+  const requireMatch = (
+    table: TableName,
+    target: TableName,
+    pairs: Record<string, string>,
+    reason: string,
+    when = 'true',
+  ) => {
+    const matches = Object.entries(pairs).map(
+      ([own, other]) => `${table}.${identifier(own)} = target.${other}`,
+    );
+    const condition = `${when} AND NOT EXISTS (FROM ${target} target WHERE ${matches.join(' AND ')})`;
+    return stage.skip(table, condition, literal(reason));
+  };
+  const enrollment = { course: 'course', learner: 'learner' };
+
+  for (const table of ['enrollments', 'resources', 'assessments'] as const) {
+    await requireMatch(table, 'courses', { course: 'key' }, 'the course is unknown');
+  }
+  await requireMatch(
+    'submissions',
+    'assessments',
+    { course: 'course', assessment: 'key' },
+    'the assessment is unknown',
+  );
+  for (const table of ['events', 'submissions', 'ties'] as const) {
+    await requireMatch(table, 'enrollments', enrollment, NOT_ENROLLED);
+  }
+  await requireMatch('ties', 'enrollments', { course: 'course', to: 'learner' }, NOT_ENROLLED);
+  await requireMatch(
+    'events',
+    'resources',
+    { course: 'course', resource: 'key' },
+    'the resource is unknown',
+    'resource IS NOT NULL',
+  );
+  refuseMostlyBadFiles(stage);
+  for (const [table, keys] of Object.entries(KEYS)) await stage.keepDistinct(table, keys);
+}
+
+function refuseMostlyBadFiles({ files }: Stage): void {
+  for (const { name, rows, skipped } of files) {
+    const faults = skipped.filter(({ reason }) => reason !== REPEATED);
+    const bad = sum(faults.map((fault) => fault.rows));
+    if (bad * 2 <= rows) continue;
+    const { reason } = faults.reduce((commonest, next) => (next.rows > commonest.rows ? next : commonest));
+    throw new UserError(
+      'BAD_DATA',
+      `${formatCount(bad)} of the ${formatCount(rows)} rows of ${name} cannot be used, most often because ${reason}. Check that the files come from one export.`,
+    );
+  }
+}

@@ -1,0 +1,115 @@
+import { readFileSync } from 'node:fs';
+import neo4j, { type Driver, type ManagedTransaction, Neo4jError, type Session } from 'neo4j-driver';
+import { messageOf, UserError } from '../domain/errors.ts';
+import { type Neo4jConnection, packageFile } from '../runtime/settings.ts';
+
+/** Whole numbers go as floats, so queries apply `toInteger`. A `bigint` goes as an integer. */
+export type Parameters = Record<string, unknown>;
+
+/** Runs the query in `cypher/store/<name>.cypher`. */
+export type RunQuery = <Row = never>(name: string, parameters?: Parameters) => Promise<Row[]>;
+
+const queries = new Map<string, string>();
+
+function queryNamed(name: string): string {
+  const query = queries.get(name) ?? readFileSync(packageFile('cypher', 'store', `${name}.cypher`), 'utf8');
+  queries.set(name, query);
+  return query;
+}
+
+/** Owns the driver, its sessions and its errors. */
+export class Database {
+  /** How many of the store's queries have been sent. */
+  queryCount = 0;
+  private readonly bookmarkManager = neo4j.bookmarkManager();
+
+  private constructor(
+    private readonly driver: Driver,
+    readonly connection: Neo4jConnection,
+  ) {}
+
+  static async open(connection: Neo4jConnection): Promise<Database> {
+    let driver: Driver | undefined;
+    try {
+      driver = neo4j.driver(connection.uri, neo4j.auth.basic(connection.username, connection.password), {
+        // Every integer that is stored is below 2^53.
+        disableLosslessIntegers: true,
+        connectionTimeout: 10_000,
+        connectionAcquisitionTimeout: 20_000,
+        notificationFilter: { minimumSeverityLevel: 'OFF' },
+        telemetryDisabled: true,
+      });
+      await driver.getServerInfo({ database: connection.database });
+      return new Database(driver, connection);
+    } catch (error) {
+      await driver?.close();
+      throw cannotConnect(connection, error);
+    }
+  }
+
+  read: RunQuery = (name, parameters) =>
+    this.inSession((session) =>
+      session.executeRead((transaction) => this.runner(transaction)(name, parameters)),
+    );
+
+  write: RunQuery = (name, parameters) => this.transaction((run) => run(name, parameters));
+
+  /** All of `work` or none. The driver runs it again after a deadlock, so it must have no other effect. */
+  transaction<Result>(work: (run: RunQuery) => Promise<Result>): Promise<Result> {
+    return this.inSession((session) => session.executeWrite((transaction) => work(this.runner(transaction))));
+  }
+
+  /** For a query that commits as it goes, with `IN TRANSACTIONS`. */
+  async writeInBatches(name: string, parameters: Parameters): Promise<void> {
+    await this.inSession((session) => this.runner(session)(name, parameters));
+  }
+
+  /** For a migration's statements, which are not files of their own. */
+  async alter(statement: string): Promise<void> {
+    await this.inSession((session) => session.executeWrite((transaction) => transaction.run(statement)));
+  }
+
+  close(): Promise<void> {
+    return this.driver.close();
+  }
+
+  private runner(transaction: Pick<ManagedTransaction, 'run'>): RunQuery {
+    return async <Row>(name: string, parameters?: Parameters) => {
+      this.queryCount += 1;
+      const { records } = await transaction.run(queryNamed(name), parameters);
+      return records.map((record) => record.toObject() as Row);
+    };
+  }
+
+  private async inSession<Result>(use: (session: Session) => Promise<Result>): Promise<Result> {
+    const { bookmarkManager, connection } = this;
+    const session = this.driver.session({ database: connection.database, bookmarkManager, fetchSize: -1 });
+    try {
+      return await use(session);
+    } catch (error) {
+      const isLost =
+        error instanceof Neo4jError && ['ServiceUnavailable', 'SessionExpired'].includes(error.code);
+      throw isLost ? cannotConnect(connection, error) : error;
+    } finally {
+      await session.close();
+    }
+  }
+}
+
+function cannotConnect({ uri, username }: Neo4jConnection, cause: unknown): UserError {
+  const place = uri.replace(/\/\/.*@/, '//');
+  if (cause instanceof Neo4jError && cause.code.startsWith('Neo.ClientError.Security.')) {
+    const message = `Neo4j at ${place} refused the user "${username}". Check NEO4J_USERNAME and NEO4J_PASSWORD.`;
+    return new UserError('UNAVAILABLE', message, { cause });
+  }
+  // The driver puts several sentences of general advice before the cause.
+  const detail = messageOf(cause)
+    .replace(/^.*Caused by: /s, '')
+    .replaceAll(uri, place)
+    .replace(/\.?\s*$/, '');
+  return new UserError(
+    'UNAVAILABLE',
+    `Cannot reach Neo4j at ${place}: ${detail}. Check that it is running and that NEO4J_URI is right, or unset NEO4J_URI to use the managed one.`,
+    { cause },
+  );
+}
