@@ -1,0 +1,74 @@
+import { readdir, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = path.join(root, 'dist');
+
+/** @type {import('esbuild').BuildOptions} */
+const SHARED = { absWorkingDir: root, bundle: true, splitting: true, format: 'esm', logLevel: 'error' };
+
+/**
+ * TF.js is bundled, and so is only a development dependency: installing learnergraph must never run
+ * the install script of @tensorflow/tfjs-node-gpu. Every other package stays outside.
+ * @type {import('esbuild').Plugin}
+ */
+const bundleOnlyTensorFlow = {
+  name: 'bundle-only-tensorflow',
+  setup(builder) {
+    builder.onResolve({ filter: /^[^.]/ }, ({ path: name, importer, kind }) => {
+      const isBundled =
+        kind === 'entry-point' || name.startsWith('@tensorflow/') || importer.includes('node_modules');
+      return isBundled ? null : { external: true };
+    });
+  },
+};
+
+export async function buildPrograms() {
+  for (const name of await readdir(dist).catch(() => [])) {
+    if (name !== 'playground') await rm(path.join(dist, name), { recursive: true });
+  }
+  await build({
+    ...SHARED,
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      worker: 'src/jobs/worker/main.ts',
+      keeper: 'src/runtime/neo4j/keeper.ts',
+      'tools/bench': 'scripts/bench/main.ts',
+      'tools/schema': 'scripts/emit-schema.ts',
+    },
+    outdir: dist,
+    chunkNames: 'chunks/[name]-[hash]',
+    platform: 'node',
+    target: 'node20',
+    sourcemap: true,
+    sourcesContent: false,
+    // GraphQL types take their names from their classes.
+    keepNames: true,
+    // The bundled CommonJS calls `require` for Node's own modules.
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    plugins: [bundleOnlyTensorFlow],
+  });
+}
+
+export async function buildPlayground() {
+  const outdir = path.join(dist, 'playground');
+  await rm(outdir, { recursive: true, force: true });
+  await build({
+    ...SHARED,
+    entryPoints: {
+      index: 'src/playground/index.html',
+      main: 'src/playground/main.tsx',
+      style: 'graphiql/style.css',
+      'editor.worker': 'monaco-editor/editor/editor.worker.js',
+      'json.worker': 'monaco-editor/languages/features/json/json.worker.js',
+      'graphql.worker': 'monaco-graphql/esm/graphql.worker.js',
+    },
+    outdir,
+    minify: true,
+    loader: { '.html': 'copy', '.ttf': 'file' },
+  });
+}

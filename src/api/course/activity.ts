@@ -1,0 +1,46 @@
+import { GraphQLSafeInt } from 'graphql-scalars';
+import { ArgsType, Field, Int, ObjectType } from 'type-graphql';
+import { UserError } from '../../domain/errors.ts';
+
+const WEEK = 7;
+
+@ArgsType()
+export class ActivityArgs {
+  @Field(() => Int, { nullable: true, defaultValue: WEEK, description: 'The days in each period.' })
+  step!: number | null;
+}
+
+export function stepOf({ step }: ActivityArgs): number {
+  if (step === null || step >= 1) return step ?? WEEK;
+  throw new UserError('BAD_USER_INPUT', `\`step\` must be at least 1, and is ${step}.`);
+}
+
+@ObjectType({ description: 'The events of one activity type.' })
+class KindActivity {
+  @Field(() => String, { description: "The source's name for the type, such as `quiz`." })
+  kind!: string;
+
+  @Field(() => GraphQLSafeInt, { description: 'How many.' })
+  events!: number;
+}
+
+@ObjectType('ActivityPeriod', { description: 'What was done in a stretch of days.' })
+export class ActivityPeriodType {
+  @Field(() => Int, { description: 'Its first day, which is negative before the course starts.' })
+  day!: number;
+
+  @Field(() => Int, { description: 'Its length, which is short where the data ends within it.' })
+  days!: number;
+
+  @Field(() => GraphQLSafeInt, { description: 'Clicks and other events.' })
+  events!: number;
+
+  @Field(() => GraphQLSafeInt, { description: 'Time spent, where the source records it.' })
+  seconds!: number;
+
+  @Field(() => Int, { description: 'How many learners did anything.' })
+  activeLearners!: number;
+
+  @Field(() => [KindActivity], { description: 'The events by type, leaving out types with none.' })
+  kinds!: KindActivity[];
+}

@@ -1,0 +1,77 @@
+import { Arg, Args, Ctx, FieldResolver, ID, Resolver, Root } from 'type-graphql';
+import type { ActivityPeriod } from '../../analytics/activity.ts';
+import { isFinished } from '../../domain/course.ts';
+import type { ScoringHeader } from '../../domain/scoring.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import type { Context } from '../context.ts';
+import {
+  EnrollmentArgs,
+  findEnrollment,
+  type ListedEnrollment,
+  listEnrollments,
+} from '../enrollment/listing.ts';
+import { EnrollmentConnection, EnrollmentType } from '../enrollment/type.ts';
+import { encodeId } from '../global-id.ts';
+import type { Connection } from '../pagination.ts';
+import { ModelArgs } from '../prediction/args.ts';
+import { scoringsOf, viewOf } from '../prediction/lookup.ts';
+import { ScoringType } from '../prediction/type.ts';
+import { ActivityArgs, ActivityPeriodType, stepOf } from './activity.ts';
+import { CourseType } from './type.ts';
+
+@Resolver(() => CourseType)
+export class CourseResolver {
+  @FieldResolver(() => ID, { description: 'Unique and opaque.' })
+  id(@Root() { dataset, key }: StoredCourse): string {
+    return encodeId('Course', dataset, key);
+  }
+
+  @FieldResolver(() => Boolean, {
+    description: 'Whether its data reaches its end. Only finished courses are trained on.',
+  })
+  finished(@Root() course: StoredCourse): boolean {
+    return isFinished(course);
+  }
+
+  @FieldResolver(() => EnrollmentType, {
+    nullable: true,
+    description: "One learner's enrollment, by the learner's key.",
+  })
+  enrollment(
+    @Root() { dataset, key }: StoredCourse,
+    @Arg('learner', () => String) learner: string,
+    @Ctx() { load }: Context,
+  ): Promise<ListedEnrollment | null> {
+    return findEnrollment(load, { dataset, course: key, learner });
+  }
+
+  @FieldResolver(() => EnrollmentConnection, {
+    nullable: true,
+    description: 'Everyone who enrolled, those who left included.',
+  })
+  enrollments(
+    @Root() course: StoredCourse,
+    @Args(() => EnrollmentArgs) args: EnrollmentArgs,
+    @Ctx() { load }: Context,
+  ): Promise<Connection<ListedEnrollment>> {
+    return listEnrollments(load, course.dataset, [course], args);
+  }
+
+  @FieldResolver(() => [ActivityPeriodType], { description: "All its learners' activity over time." })
+  activity(
+    @Root() course: StoredCourse,
+    @Args(() => ActivityArgs) args: ActivityArgs,
+    @Ctx() { load }: Context,
+  ): Promise<ActivityPeriod[]> {
+    return load.courseActivity(course, stepOf(args));
+  }
+
+  @FieldResolver(() => [ScoringType], { description: 'The days that a model has scored, earliest first.' })
+  async scorings(
+    @Root() { dataset, key }: StoredCourse,
+    @Args(() => ModelArgs) { model }: ModelArgs,
+    @Ctx() { load }: Context,
+  ): Promise<ScoringHeader[]> {
+    return scoringsOf(load, await viewOf(load, dataset, model), { dataset, course: key });
+  }
+}

@@ -1,0 +1,23 @@
+import { Field, Int, ObjectType } from 'type-graphql';
+import { Node } from '../node/type.ts';
+import { connectionType } from '../pagination.ts';
+
+@ObjectType('Course', { implements: Node, description: 'One run of a course. Days count from its start.' })
+export class CourseType {
+  @Field(() => String, { description: "The source's own id, such as `FFF-2013J`." })
+  key!: string;
+
+  @Field(() => String, { nullable: true, description: 'Null where the source has no names.' })
+  name!: string | null;
+
+  @Field(() => String, { nullable: true, description: 'The date of day 0, as YYYY-MM-DD.' })
+  start!: string | null;
+
+  @Field(() => Int, { nullable: true, description: 'The day on which it ends.' })
+  end!: number | null;
+
+  @Field(() => Int, { description: 'The day after its data stops, which is the latest that can be scored.' })
+  observedUntil!: number;
+}
+
+export const CourseConnection = connectionType('Course', () => CourseType);

@@ -1,0 +1,113 @@
+import { ArgsType, Field, ID, Int } from 'type-graphql';
+import { z } from 'zod';
+import { compareRanked, rank, type Ranked } from '../../analytics/ranking.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import type { EnrollmentDetails, EnrollmentKey, StoredEnrollment } from '../../store/enrollments.ts';
+import { enumType } from '../enums.ts';
+import { type Loaders, required } from '../loaders.ts';
+import { type Connection, connectionOf, PageArgs, pageSize, readCursor, sliceOf } from '../pagination.ts';
+import { type Pin, scoringAt, scoringsOf, type View, viewOf } from '../prediction/lookup.ts';
+
+const EnrollmentOrder = enumType('EnrollmentOrder', 'The order of a list of enrollments.', {
+  LEARNER: "By the learner's key, then the course's.",
+  RISK: 'Descending, the unscored last, ties by key. A cursor keeps to the scoring that it began in.',
+});
+
+@ArgsType()
+export class EnrollmentArgs extends PageArgs {
+  @Field(() => EnrollmentOrder, { nullable: true, defaultValue: 'LEARNER' })
+  orderBy!: 'LEARNER' | 'RISK' | null;
+
+  @Field(() => ID, {
+    nullable: true,
+    description: "Whose risks to rank by. By default the dataset's current model.",
+  })
+  model?: string | null;
+
+  @Field(() => Int, {
+    nullable: true,
+    description: "The day whose risks to rank by. By default each course's highest day scored.",
+  })
+  day?: number | null;
+}
+
+export type ListedEnrollment = StoredEnrollment & { pin?: Pin };
+
+const position = { learner: z.string(), course: z.string() };
+const CURSORS = {
+  LEARNER: z.strictObject({ ...position, risk: z.null() }),
+  RISK: z.strictObject({
+    ...position,
+    risk: z.number().nullable(),
+    view: z.object({ model: z.string(), revision: z.int() }).nullable(),
+    day: z.int().nullable(),
+  }),
+};
+
+export async function listEnrollments(
+  load: Loaders,
+  dataset: string,
+  courses: StoredCourse[],
+  args: EnrollmentArgs,
+): Promise<Connection<ListedEnrollment>> {
+  const size = pageSize(args);
+  const page = async (view: View | null, day: number | null, after: Ranked | null) =>
+    sliceOf(
+      await ranking(load, dataset, courses, view, day),
+      size,
+      (item) => !after || compareRanked(item, after) > 0,
+    );
+  const nodeOf = async ({ course, learner }: Ranked) =>
+    required(await findEnrollment(load, { dataset, course, learner }));
+  if (args.orderBy !== 'RISK') {
+    return connectionOf(await page(null, null, readCursor(args, CURSORS.LEARNER)), (item) => item, nodeOf);
+  }
+
+  const after = readCursor(args, CURSORS.RISK);
+  const { view, day } = after ?? { view: await viewOf(load, dataset, args.model), day: args.day ?? null };
+  const pin = view ? { view, isDefault: args.model == null } : undefined;
+  return connectionOf(
+    await page(view, day, after),
+    (item) => ({ ...item, view, day }),
+    async (item) => ({ ...(await nodeOf(item)), pin }),
+  );
+}
+
+async function ranking(
+  load: Loaders,
+  dataset: string,
+  courses: StoredCourse[],
+  view: View | null,
+  day: number | null,
+): Promise<Ranked[]> {
+  const scorings = await Promise.all(
+    courses.map(async ({ key }) => scoringAt(await scoringsOf(load, view, { dataset, course: key }), day)),
+  );
+  const compute = async () => {
+    const ranked = courses.map(async (course, index) => {
+      const scoring = scorings[index];
+      const [roster, predictions] = await Promise.all([
+        load.roster(course),
+        scoring && load.predictions(scoring.id),
+      ]);
+      return { course: course.key, roster, predictions };
+    });
+    return rank(await Promise.all(ranked));
+  };
+  const sources = courses.map(({ key }, index) => [key, scorings[index]?.id]);
+  return load.ofDataset(dataset, ['ranking', sources], compute, ({ length }) => length);
+}
+
+export async function findEnrollment(
+  load: Loaders,
+  { dataset, course, learner }: EnrollmentKey,
+): Promise<StoredEnrollment | null> {
+  return (await load.enrollmentsOf({ dataset, key: learner })).find((each) => each.course === course) ?? null;
+}
+
+export async function detailsOf(
+  load: Loaders,
+  { dataset, course, learner }: EnrollmentKey,
+): Promise<EnrollmentDetails> {
+  return required(await load.enrollmentDetails({ dataset, course, learner }));
+}

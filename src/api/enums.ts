@@ -1,0 +1,62 @@
+import { registerEnumType } from 'type-graphql';
+import type { Result } from '../domain/course.ts';
+import type { JobKind, JobState } from '../domain/job.ts';
+import type { Device, Target } from '../domain/model.ts';
+import { ARCHITECTURES } from '../models/registry.ts';
+
+/** Declares an enum from a description of each value. In GraphQL the values are in capitals. */
+export function enumType<Value extends string>(
+  name: string,
+  description: string,
+  values: Record<Value, string>,
+): object {
+  const entries = Object.entries<string>(values);
+  const type = Object.fromEntries(entries.map(([value]) => [value.toUpperCase(), value]));
+  const valuesConfig = Object.fromEntries(
+    entries.map(([value, text]) => [value.toUpperCase(), { description: text }]),
+  );
+  registerEnumType(type, { name, description, valuesConfig });
+  return type;
+}
+
+export const ArchitectureEnum = enumType(
+  'Architecture',
+  'A network.',
+  Object.fromEntries(Object.entries(ARCHITECTURES).map(([name, { description }]) => [name, description])),
+);
+
+export const TargetEnum = enumType<Target>('Target', 'What a model predicts.', {
+  AT_RISK: 'Failed or withdrawn, against passed.',
+  FAIL: 'Failed against passed. The withdrawn are left out of training.',
+  DROPOUT: 'Withdrawn against passed. Those who failed are left out of training.',
+});
+
+export const DeviceEnum = enumType<Device>('Device', 'Where TensorFlow runs.', {
+  AUTO: 'A GPU if one can be used, else the CPU, with a warning if a card goes unused.',
+  CPU: 'The CPU.',
+  GPU: 'A GPU. The job fails if none can be used.',
+});
+
+export const ResultEnum = enumType<Result>(
+  'Result',
+  'What an outcome amounts to, whatever the source calls it.',
+  {
+    passed: 'Passed, with or without distinction.',
+    failed: 'Stayed, and did not pass.',
+    withdrawn: 'Left before the end.',
+  },
+);
+
+export const JobKindEnum = enumType<JobKind>('JobKind', 'What a job does.', {
+  IMPORT: 'Reads files, or a simulation, into a dataset.',
+  TRAIN: 'Trains and measures a model.',
+  PREDICT: 'Scores courses with a model.',
+});
+
+export const JobStateEnum = enumType<JobState>('JobState', 'Where a job stands.', {
+  QUEUED: 'Waiting for its turn.',
+  RUNNING: 'Under way.',
+  SUCCEEDED: 'Done, and its result is visible.',
+  FAILED: 'Stopped by the fault in `error`.',
+  CANCELLED: 'Stopped on request.',
+});

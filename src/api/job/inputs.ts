@@ -1,0 +1,82 @@
+import { GraphQLJSON } from 'graphql-scalars';
+import { Field, ID, InputType, Int } from 'type-graphql';
+import type { Device, Target } from '../../domain/model.ts';
+import { ArchitectureEnum, DeviceEnum, TargetEnum } from '../enums.ts';
+
+@InputType({ description: 'What to train.' })
+export class TrainInput {
+  @Field(() => String, { description: "The dataset's name." })
+  dataset!: string;
+
+  @Field(() => ArchitectureEnum, { nullable: true, description: 'By default `APP_TGN`.' })
+  architecture?: string | null;
+
+  @Field(() => TargetEnum, { nullable: true, description: 'By default `AT_RISK`.' })
+  target?: Target | null;
+
+  @Field(() => Int, {
+    nullable: true,
+    description: 'Train for this day alone. By default the model learns every day.',
+  })
+  day?: number | null;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'A glob of course keys, such as `FFF-2013*`. By default all.',
+  })
+  courses?: string | null;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'A glob of the courses to test on. By default the latest finished runs.',
+  })
+  testCourses?: string | null;
+
+  @Field(() => [String], {
+    nullable: true,
+    description: 'The keys of the learners to test on, instead of courses.',
+  })
+  testLearners?: string[] | null;
+
+  @Field(() => Int, { nullable: true, description: 'By default 1.' })
+  seed?: number | null;
+
+  @Field(() => DeviceEnum, { nullable: true, description: 'By default `AUTO`.' })
+  device?: Device | null;
+
+  @Field(() => GraphQLJSON, {
+    nullable: true,
+    description: 'An object. `Query.architectures` lists its keys.',
+  })
+  settings?: unknown;
+}
+
+@InputType({ description: 'What to score.' })
+export class PredictInput {
+  @Field(() => ID, { description: 'The model to score with.' })
+  model!: string;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'By default the dataset that the model was trained on.',
+  })
+  dataset?: string | null;
+
+  @Field(() => String, { nullable: true, description: 'A glob of course keys. By default all.' })
+  courses?: string | null;
+
+  @Field(() => [Int], {
+    nullable: true,
+    description: "By default the model's day, else each course's latest.",
+  })
+  days?: number[] | null;
+
+  @Field(() => Boolean, {
+    nullable: true,
+    description: 'Instead of `days`: every seventh day of each course, and its latest.',
+  })
+  weekly?: boolean | null;
+
+  @Field(() => DeviceEnum, { nullable: true, description: 'By default `AUTO`.' })
+  device?: Device | null;
+}

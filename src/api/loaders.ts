@@ -1,0 +1,162 @@
+import { activityOver } from '../analytics/activity.ts';
+import type { Dataset } from '../domain/dataset.ts';
+import { groupBy } from '../domain/group-by.ts';
+import { type CourseKey, listCourses, readLogs, readRosters, type StoredCourse } from '../store/courses.ts';
+import type { Database } from '../store/database.ts';
+import { listDatasets } from '../store/datasets.ts';
+import { enrollmentDetails, type EnrollmentKey, enrollmentsOfLearners } from '../store/enrollments.ts';
+import { listJobs } from '../store/jobs.ts';
+import { type LearnerKey, learnersByKey } from '../store/learners.ts';
+import { listModels, scoringRevisions } from '../store/models.ts';
+import { type EmbeddingKey, listScorings, readEmbeddings, readPredictions } from '../store/scorings.ts';
+import { rowLoader, rowsLoader } from './batching.ts';
+import { type Memory, rememberer } from './memory.ts';
+
+export type Loaders = ReturnType<typeof createLoaders>;
+
+type Ids = readonly string[];
+
+/** One request's view of the store. What cannot change, or is named by its revision, is remembered across requests. */
+export function createLoaders(database: Database, memory: Memory) {
+  const remember = rememberer(memory);
+
+  const dataset = rowLoader(
+    (names: Ids) => listDatasets(database, names),
+    ({ name }) => name,
+  );
+  /** What a dataset holds is fixed by its revision, except during an import. */
+  const ofDataset = async <Value extends object>(
+    name: string,
+    key: unknown[],
+    compute: () => Promise<Value>,
+    sizeOf: (value: Value) => number,
+  ) => {
+    const { revision, updating } = (await dataset(name)) ?? ({ updating: true } as Dataset);
+    return remember([name, revision, ...key], compute, updating ? null : sizeOf);
+  };
+
+  const courses = rowsLoader(
+    (names: Ids) => listCourses(database, names),
+    (course) => course.dataset,
+  );
+  const courseKeyOf = ({ dataset: name, course }: CourseKey) => ({ dataset: name, course });
+  const roster = rowLoader((keys: readonly CourseKey[]) => readRosters(database, keys), courseKeyOf);
+  const logs = rowLoader((keys: readonly CourseKey[]) => readLogs(database, keys), courseKeyOf);
+  const model = rowLoader(
+    (ids: Ids) => listModels(database, { ids }),
+    ({ id }) => id,
+  );
+  const headers = rowsLoader(
+    (models: Ids) => listScorings(database, models),
+    (header) => header.model,
+  );
+  const predictions = rowLoader(
+    (ids: Ids) => readPredictions(database, ids),
+    ({ id }) => id,
+  );
+
+  return {
+    dataset,
+    ofDataset,
+    courses: (name: string) =>
+      ofDataset(
+        name,
+        ['courses'],
+        async () => new Map((await courses(name)).map((course) => [course.key, course])),
+        ({ size }) => 10 * size,
+      ),
+    roster: ({ dataset: name, key: course }: StoredCourse) =>
+      ofDataset(
+        name,
+        ['roster', course],
+        async () => (await roster({ dataset: name, course }))?.learners ?? [],
+        ({ length }) => length,
+      ),
+    courseActivity: (course: StoredCourse, step: number) =>
+      ofDataset(
+        course.dataset,
+        ['activity', course.key, step],
+        async () =>
+          activityOver(
+            (await logs({ dataset: course.dataset, course: course.key }))?.logs ?? [],
+            course,
+            step,
+          ),
+        ({ length }) => 20 * length,
+      ),
+
+    learner: rowLoader(
+      (keys: readonly LearnerKey[]) => learnersByKey(database, keys),
+      ({ dataset: name, key }) => ({ dataset: name, key }),
+    ),
+    enrollmentsOf: rowsLoader(
+      (keys: readonly LearnerKey[]) => enrollmentsOfLearners(database, keys),
+      (row) => ({ dataset: row.dataset, key: row.learner }),
+    ),
+    enrollmentDetails: rowLoader(
+      (keys: readonly EnrollmentKey[]) => enrollmentDetails(database, keys),
+      (row) => ({ ...courseKeyOf(row), learner: row.learner }),
+    ),
+
+    model,
+    modelsOf: rowsLoader(
+      (datasets: Ids) => listModels(database, { datasets }),
+      (row) => row.dataset,
+    ),
+    /** A model that is known to exist. Its `scoringRevision` may be out of date. */
+    knownModel: (id: string) =>
+      remember(
+        ['model', id],
+        async () => required(await model(id)),
+        () => 1000,
+      ),
+    scoringRevision: rowLoader(
+      (ids: Ids) => scoringRevisions(database, ids),
+      ({ id }) => id,
+    ),
+    /** Each course's scorings, by day, as they stood at one of a model's revisions. */
+    scorings: (id: string, revision: number, name: string) =>
+      remember(
+        ['scorings', id, revision, name],
+        async () => {
+          const standing = (await headers(id)).filter(
+            (header) =>
+              header.dataset === name &&
+              header.revision <= revision &&
+              (header.supersededIn ?? Infinity) > revision,
+          );
+          return groupBy(standing, ({ course }) => course);
+        },
+        (byCourse) => 5 * [...byCourse.values()].flat().length,
+      ),
+    allScorings: headers,
+    predictions: (scoring: string) =>
+      remember(
+        ['predictions', scoring],
+        async () => {
+          const packed = required(await predictions(scoring));
+          return { ...packed, rows: new Map(packed.learners.map((learner, row) => [learner, row])) };
+        },
+        ({ learners }) => learners.length,
+      ),
+    embedding: rowLoader(
+      (keys: readonly EmbeddingKey[]) => readEmbeddings(database, keys),
+      ({ dataset: name, scoring, learner }) => ({ dataset: name, scoring, learner }),
+    ),
+
+    job: rowLoader(
+      (ids: Ids) => listJobs(database, { ids }),
+      ({ id }) => id,
+    ),
+    jobsOf: rowsLoader(
+      (datasets: Ids) => listJobs(database, { datasets }),
+      (job) => job.dataset,
+    ),
+  };
+}
+
+/** For what a stored node refers to, which the store never removes. */
+export function required<Value>(value: Value | null | undefined): Value {
+  if (value == null) throw new Error('The graph lacks a node that another refers to. Was it edited by hand?');
+  return value;
+}

@@ -1,0 +1,30 @@
+import { LRUCache } from 'lru-cache';
+
+/** What a server keeps between requests. Sizes are in rows, of roughly 100 bytes. */
+export type Memory = LRUCache<string, object>;
+
+export function createMemory(): Memory {
+  return new LRUCache({ maxSize: 3_000_000 });
+}
+
+/** Returns what computes a value once a request, and keeps it in `memory` too unless `sizeOf` is null. */
+export function rememberer(memory: Memory) {
+  const thisRequest = new Map<string, Promise<object>>();
+  return <Value extends object>(
+    parts: unknown[],
+    compute: () => Promise<Value>,
+    sizeOf: ((value: Value) => number) | null,
+  ): Promise<Value> => {
+    const key = JSON.stringify(parts);
+    const find = async () => {
+      if (!sizeOf) return compute();
+      const kept = memory.get(key);
+      if (kept) return kept;
+      const value = await compute();
+      memory.set(key, value, { size: 1 + sizeOf(value) });
+      return value;
+    };
+    if (!thisRequest.has(key)) thisRequest.set(key, find());
+    return thisRequest.get(key) as Promise<Value>;
+  };
+}

@@ -1,0 +1,119 @@
+import { GraphQLJSON } from 'graphql-scalars';
+import { Field, Float, Int, ObjectType } from 'type-graphql';
+import { ArchitectureEnum, TargetEnum } from '../enums.ts';
+import { Node } from '../node/type.ts';
+import { DayMetrics, EpochType, MetricsType, SplitType } from './metrics.ts';
+
+@ObjectType('Model', { implements: Node, description: 'An architecture, trained on a target.' })
+export class ModelType {
+  @Field(() => ArchitectureEnum, { description: 'Its network.' })
+  architecture!: string;
+
+  @Field(() => TargetEnum, { description: 'What it predicts.' })
+  target!: string;
+
+  @Field(() => [String], { description: 'Its classes. The adverse one comes last.' })
+  classes!: string[];
+
+  @Field(() => Int, {
+    nullable: true,
+    description: 'The one day that it was trained for. Null if it scores any day.',
+  })
+  day!: number | null;
+
+  @Field(() => [String], { description: 'The keys of the courses that it was trained and tested on.' })
+  courses!: string[];
+
+  @Field(() => Int, { description: 'The same seed, data and settings give the same model.' })
+  seed!: number;
+
+  @Field(() => GraphQLJSON, { description: 'Every setting, defaults included.' })
+  settings!: unknown;
+
+  @Field(() => String, {
+    description: "Where it was trained, from TensorFlow's own list: `CPU:0` or `GPU:0`.",
+  })
+  device!: string;
+
+  @Field(() => Int, { description: 'How many numbers it learned.' })
+  parameterCount!: number;
+
+  @Field(() => MetricsType, {
+    nullable: true,
+    description: "On the test set: at the model's day, or else over all weeks together.",
+  })
+  metrics!: MetricsType;
+
+  @Field(() => MetricsType, {
+    description: "The same test, always answered with the training set's class shares.",
+  })
+  majorityBaseline!: MetricsType;
+
+  @Field(() => [DayMetrics], { description: 'The test metrics at each day measured.' })
+  metricsByDay!: DayMetrics[];
+
+  @Field(() => SplitType, { description: 'What it was trained and tested on.' })
+  split!: SplitType;
+
+  @Field(() => [EpochType], { description: 'The training that was measured.' })
+  history!: EpochType[];
+
+  @Field(() => Int, { description: 'The epoch with the lowest validation loss, whose weights were kept.' })
+  bestEpoch!: number;
+
+  @Field(() => Boolean, {
+    description:
+      'Whether it was trained again on all labelled enrollments once measured. If so, its predictions for those are not a test of it.',
+  })
+  refitted!: boolean;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'Why its metrics flatter it, if its protocol leaks. Such a model never becomes current.',
+  })
+  leak!: string | null;
+
+  @Field(() => [String], {
+    description: 'Courses that were left out, a card that went unused, and the like.',
+  })
+  warnings!: string[];
+
+  @Field(() => String, { description: 'When it was stored, in ISO 8601.' })
+  createdAt!: string;
+}
+
+@ObjectType({ description: 'One key of `TrainInput.settings`.' })
+class Setting {
+  @Field(() => String, { description: 'The key.' })
+  name!: string;
+
+  @Field(() => String, { description: 'Its JSON Schema type.' })
+  type!: string;
+
+  @Field(() => GraphQLJSON, { description: 'Its value when left out.' })
+  default!: unknown;
+
+  @Field(() => [String], { nullable: true, description: 'Its values, where there are only a few.' })
+  choices!: string[] | null;
+
+  @Field(() => Float, { nullable: true, description: 'Its least value.' })
+  minimum!: number | null;
+
+  @Field(() => Float, { nullable: true, description: 'Its greatest value.' })
+  maximum!: number | null;
+
+  @Field(() => String, { description: 'What it does.' })
+  description!: string;
+}
+
+@ObjectType({ description: 'A network that can be trained.' })
+export class ArchitectureInfo {
+  @Field(() => ArchitectureEnum, { description: 'Its name.' })
+  name!: string;
+
+  @Field(() => String, { description: 'What it is.' })
+  description!: string;
+
+  @Field(() => [Setting], { description: "Its settings, and the trainer's." })
+  settings!: Setting[];
+}

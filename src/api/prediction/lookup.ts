@@ -1,0 +1,155 @@
+// Which scoring answers a question, and what it says of one enrollment.
+import { currentModelOf } from '../../domain/dataset.ts';
+import { UserError } from '../../domain/errors.ts';
+import type { Model } from '../../domain/model.ts';
+import { type Prediction, predictionAt, type ScoringHeader } from '../../domain/scoring.ts';
+import { absenceAt } from '../../features/observation.ts';
+import type { CourseKey } from '../../store/courses.ts';
+import type { StoredEnrollment } from '../../store/enrollments.ts';
+import { noSuchModel } from '../../store/models.ts';
+import type { Context } from '../context.ts';
+import { encodeOpaque } from '../global-id.ts';
+import { type Loaders, required } from '../loaders.ts';
+import type { ModelArgs, ModelDayArgs } from './args.ts';
+import type { UnscoredReason } from './type.ts';
+
+/** A model's scorings as they stood at one revision. Scorings are never edited, so a view never changes. */
+export interface View {
+  model: string;
+  revision: number;
+}
+
+/** The view by which a list was ranked. Its enrollments answer from it too, so that their risks stay in order. */
+export interface Pin {
+  view: View;
+  /** Whether it stands for the current model, rather than one that the list named. */
+  isDefault: boolean;
+}
+
+type Subject = StoredEnrollment & { pin?: Pin };
+
+export type ServedPrediction = Prediction & { id: string; model: Model; day: number };
+
+/** The present view of `model`, else of the dataset's current one. Null if it has none. */
+export async function viewOf(
+  load: Loaders,
+  dataset: string,
+  model: string | null | undefined,
+): Promise<View | null> {
+  const id = model ?? currentModelOf(required(await load.dataset(dataset)));
+  if (id === null) return null;
+  const found = await load.scoringRevision(id);
+  if (!found) throw noSuchModel(id);
+  return { model: id, revision: found.scoringRevision };
+}
+
+/** Earliest day first. */
+export async function scoringsOf(
+  load: Loaders,
+  view: View | null,
+  { dataset, course }: CourseKey,
+): Promise<ScoringHeader[]> {
+  return (view && (await load.scorings(view.model, view.revision, dataset)).get(course)) ?? [];
+}
+
+export function scoringAt(scorings: ScoringHeader[], day: number | null | undefined): ScoringHeader | null {
+  return (day == null ? scorings.at(-1) : scorings.find((scoring) => scoring.day === day)) ?? null;
+}
+
+export async function predictionOf(
+  load: Loaders,
+  subject: Subject,
+  args: ModelDayArgs,
+): Promise<ServedPrediction | null> {
+  const { scoring } = await locate(load, subject, args);
+  return scoring && predictionIn(load, scoring, subject.learner);
+}
+
+export async function predictionsOf(
+  load: Loaders,
+  subject: Subject,
+  args: ModelArgs,
+): Promise<ServedPrediction[]> {
+  const { scorings } = await locate(load, subject, args);
+  const predictions = await Promise.all(
+    scorings.map((scoring) => predictionIn(load, scoring, subject.learner)),
+  );
+  return predictions.filter((prediction) => prediction !== null);
+}
+
+export async function whyUnscored(
+  load: Loaders,
+  subject: Subject,
+  args: ModelDayArgs,
+): Promise<UnscoredReason | null> {
+  const { view, scoring } = await locate(load, subject, args);
+  if (!scoring) return view ? 'DAY_NOT_SCORED' : 'NO_MODEL';
+  const { rows, unreadable } = await load.predictions(scoring.id);
+  if (rows.has(subject.learner)) return null;
+  return (
+    absenceAt(subject, scoring.day) ??
+    (unreadable.includes(subject.learner) ? 'UNKNOWN_ACTIVITY' : 'IMPORTED_LATER')
+  );
+}
+
+export async function embeddingOf(
+  { load, services }: Context,
+  subject: Subject,
+  args: ModelDayArgs,
+): Promise<number[] | null> {
+  const { dataset, course, learner } = subject;
+  const { view, scoring, scorings } = await locate(load, subject, args);
+  const day = args.day ?? scoring?.day;
+  if (!view || day === undefined) return null;
+  if (scoring && scoring === scorings.at(-1)) {
+    if (!(await load.predictions(scoring.id)).rows.has(learner)) return null;
+    const stored = await load.embedding({ dataset, scoring: scoring.id, learner });
+    if (stored) return stored.embedding;
+  }
+
+  const { observedUntil } = required((await load.courses(dataset)).get(course));
+  if (day > observedUntil) {
+    throw new UserError(
+      'BAD_USER_INPUT',
+      `The data of ${course} ends at day ${observedUntil}, so there is no embedding at day ${day}.`,
+    );
+  }
+  if (absenceAt(subject, day)) return null;
+  const { revision: datasetRevision } = required(await load.dataset(dataset));
+  const embeddings = await services.embedder.embeddingsOf({
+    model: view.model,
+    dataset,
+    datasetRevision,
+    course,
+    day,
+  });
+  const computed = embeddings.get(learner);
+  return computed ? [...computed] : null;
+}
+
+async function locate(load: Loaders, subject: Subject, { model, day }: ModelDayArgs) {
+  const { pin } = subject;
+  const isPinned = pin && (model == null ? pin.isDefault : model === pin.view.model);
+  const view = isPinned ? pin.view : await viewOf(load, subject.dataset, model);
+  const scorings = await scoringsOf(load, view, subject);
+  return { view, scorings, scoring: scoringAt(scorings, day) };
+}
+
+async function predictionIn(
+  load: Loaders,
+  scoring: ScoringHeader,
+  learner: string,
+): Promise<ServedPrediction | null> {
+  const [{ rows, probabilities }, model] = await Promise.all([
+    load.predictions(scoring.id),
+    load.knownModel(scoring.model),
+  ]);
+  const row = rows.get(learner);
+  if (row === undefined) return null;
+  return {
+    ...predictionAt(probabilities, row, model.classes),
+    id: encodeOpaque([scoring.id, learner]),
+    model,
+    day: scoring.day,
+  };
+}

@@ -1,0 +1,22 @@
+import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
+import type { Model } from '../../domain/model.ts';
+import type { ScoringHeader } from '../../domain/scoring.ts';
+import type { StoredCourse } from '../../store/courses.ts';
+import type { Context } from '../context.ts';
+import { CourseType } from '../course/type.ts';
+import { required } from '../loaders.ts';
+import { ModelType } from '../model/type.ts';
+import { ScoringType } from './type.ts';
+
+@Resolver(() => ScoringType)
+export class ScoringResolver {
+  @FieldResolver(() => ModelType, { description: 'The model that scored.' })
+  model(@Root() { model }: ScoringHeader, @Ctx() { load }: Context): Promise<Model> {
+    return load.knownModel(model);
+  }
+
+  @FieldResolver(() => CourseType, { description: 'The course that was scored.' })
+  async course(@Root() { dataset, course }: ScoringHeader, @Ctx() { load }: Context): Promise<StoredCourse> {
+    return required((await load.courses(dataset)).get(course));
+  }
+}

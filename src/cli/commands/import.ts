@@ -1,0 +1,23 @@
+import { importJob } from '../../jobs/requests.ts';
+import { requireDataset } from '../../store/datasets.ts';
+import type { NewJob } from '../../store/jobs.ts';
+import { DATASET_FIELDS, printJson, selection } from '../json.ts';
+import { importReport } from '../reports.ts';
+import { withWorkspace } from '../workspace.ts';
+
+export async function run(
+  paths: string[],
+  options: { name: string; format?: string; json?: boolean },
+): Promise<void> {
+  await runImport(await importJob({ ...options, paths }), options);
+}
+
+export function runImport(job: NewJob, { json }: { json?: boolean }): Promise<void> {
+  return withWorkspace(null, async (workspace) => {
+    const { dataset: name } = await workspace.runJob('Importing', job);
+    if (json) {
+      const query = `query ($name: String!) { dataset(name: $name) { ${DATASET_FIELDS} } }`;
+      printJson((await selection(workspace, query, { name })).dataset);
+    } else console.log(importReport(await requireDataset(workspace.database, name)));
+  });
+}

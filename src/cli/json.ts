@@ -1,0 +1,28 @@
+// What --json prints comes from the GraphQL schema itself, so the two cannot drift apart.
+import type { Services } from '../jobs/services.ts';
+
+const METRICS = '{ count auc accuracy macroF1 weightedF1 brier precision recall f1 }';
+
+export const DATASET_FIELDS = `id name simulated updating primaryTarget
+  counts { learners courses enrollments resources assessments submissions ties events }
+  lastImport { format files { name rows skipped { reason rows firstRows } } }`;
+
+export const MODEL_FIELDS = `id dataset { name } architecture target classes day courses seed settings device current
+  parameterCount refitted leak warnings createdAt bestEpoch split { description training validation test }
+  metrics ${METRICS} majorityBaseline ${METRICS} metricsByDay { day metrics ${METRICS} }
+  history { epoch trainingLoss validationLoss validationAuc seconds }`;
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined));
+}
+
+export async function selection<Data = Record<string, unknown>>(
+  services: Services,
+  query: string,
+  variables = {},
+): Promise<Data> {
+  const { executeOnce } = await import('../api/apollo.ts');
+  const { data, errors } = await executeOnce(services, query, variables);
+  if (errors) throw new Error(errors[0].message);
+  return data as Data;
+}

@@ -1,0 +1,91 @@
+// Every command loads its code when it is called, so that --help and a wrong call answer at once.
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { TARGETS } from '../domain/model.ts';
+import { choice, constantName, deviceOption, jsonObject, number, repeated, setting } from './options.ts';
+
+const { version } = createRequire(import.meta.url)('learnergraph/package.json') as { version: string };
+
+export const program = new Command('learnergraph')
+  .description('Graph networks over learning data in Neo4j, served through GraphQL.')
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('Add --help to see how it is called.');
+
+function command(
+  usage: string,
+  description: string,
+  load: () => Promise<{ run(...args: never[]): Promise<void> | void }>,
+): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option('--json', 'print one JSON object')
+    .action(async (...args: unknown[]) => (await load()).run(...(args as never[])));
+}
+
+command(
+  'start [path]',
+  'serve; with a path, or in an empty home, first import, train and score',
+  () => import('./commands/start.ts'),
+)
+  .option('--name <name>', "the dataset's name (default: the path's)")
+  .addOption(deviceOption());
+
+command(
+  'import <paths...>',
+  'read files, folders or zip archives into a dataset',
+  () => import('./commands/import.ts'),
+)
+  .requiredOption('--name <name>', 'the dataset to create, or to add to')
+  .option('--format <format>', 'the format of the files (default: recognized from them)');
+
+command('simulate', 'import made-up courses with a planted signal', () => import('./commands/simulate.ts'))
+  .option('--name <name>', 'the dataset to create', 'simulated')
+  .option('--learners <count>', 'how many people', number)
+  .option('--subjects <count>', 'how many courses run each term', number)
+  .option('--terms <count>', 'how many terms; of several, the last is still running', number)
+  .option('--days <count>', 'the length of a course', number)
+  .option('--signal <share>', 'how far outcomes follow behavior, from 0 to 1', number)
+  .option('--seed <seed>', 'the same seed gives the same data', number);
+
+command('train', 'train and measure a model', () => import('./commands/train.ts'))
+  .requiredOption('--dataset <name>', 'the dataset to learn from')
+  .option('--architecture <name>', 'the network; `learnergraph architectures` lists them', constantName)
+  .addOption(choice('--target <target>', 'what to predict', TARGETS))
+  .option('--day <day>', 'train for this day alone (default: every day)', number)
+  .option('--courses <glob>', "the courses to use, such as 'FFF-*'")
+  .option('--test-courses <glob>', 'the courses to test on (default: the latest finished runs)')
+  .option('--test-learners <file>', 'a file of the learners to test on, one key a line')
+  .option('--seed <seed>', 'the same seed gives the same model', number)
+  .option('--set <key=value>', 'a setting; repeat it for more', repeated(setting))
+  .addOption(deviceOption());
+
+command('predict', 'score courses with a model', () => import('./commands/predict.ts'))
+  .requiredOption('--model <id>', 'the model to score with')
+  .option('--dataset <name>', "the dataset to score (default: the model's)")
+  .option('--courses <glob>', 'the courses to score')
+  .option(
+    '--day <day>',
+    "a day to score; repeat it for more (default: the model's, else each course's latest)",
+    repeated(number),
+  )
+  .option('--weekly', 'score every seventh day, and the latest')
+  .option('--out <file>', 'also write the predictions as CSV')
+  .addOption(deviceOption());
+
+command(
+  'query <document>',
+  'answer a GraphQL query or mutation, given as text or as a .graphql file',
+  () => import('./commands/query.ts'),
+).option('--variables <json>', 'its variables', jsonObject);
+
+command('datasets', 'list the datasets', () => import('./commands/datasets.ts'));
+command('models', 'list the models', () => import('./commands/models.ts'));
+command('architectures', 'list the networks and their settings', () => import('./commands/architectures.ts'));
+
+command(
+  'doctor',
+  'check Node, Java, Maven, Neo4j, TensorFlow and the device',
+  () => import('./commands/doctor.ts'),
+).addOption(deviceOption());

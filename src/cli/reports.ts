@@ -1,0 +1,77 @@
+import type { Dataset, ImportReport } from '../domain/dataset.ts';
+import type { Metrics, Model } from '../domain/model.ts';
+import { commandLineName, formatCount } from '../domain/wording.ts';
+import { printable } from './printable.ts';
+import { table } from './table.ts';
+
+export function datasetsTable(datasets: Dataset[]): string {
+  const counted = [
+    'learners',
+    'courses',
+    'enrollments',
+    'resources',
+    'submissions',
+    'ties',
+    'events',
+  ] as const;
+  const titleOf = ({ name, simulated, updating }: Dataset) =>
+    name + (simulated && name !== 'simulated' ? ' (simulated)' : '') + (updating ? ' (updating)' : '');
+  return table(
+    ['dataset', ...counted],
+    datasets.map((dataset) => [
+      titleOf(dataset),
+      ...counted.map((count) => formatCount(dataset.counts[count])),
+    ]),
+  );
+}
+
+export function importReport(dataset: Dataset): string {
+  return `\n${filesTable(dataset.lastImport)}\n\n${datasetsTable([dataset])}\n`;
+}
+
+function filesTable({ files }: ImportReport): string {
+  const rows = files.flatMap(({ name, rows: read, skipped }) => {
+    const lines = skipped.map(({ reason, rows: count, firstRows }) => {
+      const where = `${count > 1 ? 'rows' : 'row'} ${firstRows.join(', ')}${count > firstRows.length ? ' and more' : ''}`;
+      return [formatCount(count), firstRows.length > 0 ? `${reason} (${where})` : reason];
+    });
+    const [first = ['0', ''], ...rest] = lines as (string[] | undefined)[];
+    return [[name, formatCount(read), ...first], ...rest.map((line) => ['', '', ...(line ?? [])])];
+  });
+  return table(['file', 'rows', 'skipped', 'why'], rows);
+}
+
+export function score(value: number | null): string {
+  return value === null ? '-' : value.toFixed(3);
+}
+
+/** The weeks shown for a model that scores any day. GraphQL and --json have them all. */
+const SHOWN_DAYS = [7, 14, 28, 56, 84, 112, 140, 196];
+
+export function modelReport(model: Model): string {
+  const { day, split } = model;
+  const row = (title: string, metrics: Metrics) => [
+    title,
+    formatCount(metrics.count),
+    ...[metrics.auc, metrics.accuracy, metrics.macroF1, metrics.precision, metrics.recall, metrics.brier].map(
+      score,
+    ),
+  ];
+  const weeks = day === null ? model.metricsByDay.filter((entry) => SHOWN_DAYS.includes(entry.day)) : [];
+  const rows = [
+    ...weeks.map((entry) => row(`day ${entry.day}`, entry.metrics)),
+    row(day === null ? 'all weeks' : `day ${day}`, model.metrics),
+    row('majority baseline', model.majorityBaseline),
+  ];
+  return [
+    '',
+    `${model.id}: ${commandLineName(model.architecture)} for ${commandLineName(model.target)}, on ${model.device}`,
+    printable(split.description),
+    `Enrollments: ${formatCount(split.training)} training, ${formatCount(split.validation)} validation, ${formatCount(split.test)} test. Best epoch: ${model.bestEpoch} of ${model.history.length}.`,
+    '',
+    table(['test set', 'predictions', 'AUC', 'accuracy', 'macro-F1', 'precision', 'recall', 'Brier'], rows),
+    '',
+    ...(model.refitted ? ['Once measured, it was trained again on all labelled enrollments.', ''] : []),
+    ...(model.leak ? [`These figures are flattered. ${model.leak}`, ''] : []),
+  ].join('\n');
+}
