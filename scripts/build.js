@@ -36,6 +36,7 @@ export async function buildPrograms() {
       worker: 'src/jobs/worker/main.ts',
       keeper: 'src/runtime/neo4j/keeper.ts',
       'tools/bench': 'scripts/bench/main.ts',
+      'tools/app-tgn-epochs': 'scripts/bench/app-tgn-epochs.ts',
       'tools/schema': 'scripts/emit-schema.ts',
     },
     outdir: dist,

@@ -1,1 +1,66 @@
-export {};
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { Argument, program } from 'commander';
+import { table } from '../../src/cli/table.ts';
+import { UserError } from '../../src/domain/errors.ts';
+import { packageFile } from '../../src/runtime/settings.ts';
+import { appTgn } from './app-tgn.ts';
+import type { Bench, Benchmark, Measurement } from './benchmark.ts';
+import { firstRun } from './first-run.ts';
+import { peersPython } from './python.ts';
+import { ablations, quality } from './quality.ts';
+
+const BENCHMARKS: Record<string, Benchmark> = {
+  'app-tgn': appTgn,
+  'first-run': firstRun,
+  quality,
+  ablations,
+};
+
+program
+  .name('npm run bench --')
+  .addArgument(
+    new Argument('[names...]', 'the benchmarks to run (default: all)').choices(Object.keys(BENCHMARKS)),
+  )
+  .option('--data <folder>', 'the folder that holds oulad.zip', packageFile('..', 'shared', 'data'))
+  .option('--python <path>', "a Python with the peers' packages (default: one made with micromamba)")
+  .option('--json', 'print a JSON line for each measurement')
+  .parse();
+
+const { data, python, json } = program.opts<{ data: string; python?: string; json?: boolean }>();
+const ouladArchive = path.resolve(data, 'oulad.zip');
+if (!existsSync(ouladArchive))
+  program.error(`error: There is no ${ouladArchive}. Pass --data with the folder that holds it.`);
+
+const scratch = await mkdtemp(path.join(tmpdir(), 'learnergraph-bench-'));
+const bench: Bench = {
+  ouladArchive,
+  newFolder: () => mkdtemp(path.join(scratch, 'folder-')),
+  python: () => (python ? Promise.resolve(python) : peersPython()),
+};
+
+function show({ name, ...figures }: Measurement): string {
+  const shown = Object.entries(figures).filter(([, value]) => value !== null);
+  const cells = shown.map(([, value]) =>
+    typeof value === 'number' && !Number.isInteger(value) ? value.toPrecision(4) : String(value),
+  );
+  return `${name}\n${table(
+    shown.map(([figure]) => figure),
+    [cells],
+  )}\n`;
+}
+
+try {
+  for (const name of program.args.length > 0 ? program.args : Object.keys(BENCHMARKS)) {
+    console.error(`Running ${name}…`);
+    for await (const measurement of BENCHMARKS[name](bench))
+      console.log(json ? JSON.stringify(measurement) : show(measurement));
+  }
+} catch (error) {
+  console.error(error instanceof UserError ? `error: ${error.message}` : error);
+  process.exitCode = 1;
+} finally {
+  await rm(scratch, { recursive: true, force: true });
+}

@@ -33,7 +33,7 @@ function filesTable({ files }: ImportReport): string {
   const rows = files.flatMap(({ name, rows: read, skipped }) => {
     const lines = skipped.map(({ reason, rows: count, firstRows }) => {
       const where = `${count > 1 ? 'rows' : 'row'} ${firstRows.join(', ')}${count > firstRows.length ? ' and more' : ''}`;
-      return [formatCount(count), firstRows.length > 0 ? `${reason} (${where})` : reason];
+      return [formatCount(count), `${reason} (${where})`];
     });
     const [first = ['0', ''], ...rest] = lines as (string[] | undefined)[];
     return [[name, formatCount(read), ...first], ...rest.map((line) => ['', '', ...(line ?? [])])];

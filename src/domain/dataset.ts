@@ -14,7 +14,7 @@ export interface Counts {
 export interface SkippedRows {
   reason: string;
   rows: number;
-  /** The first few, counted from the row after the header. Empty for lines that could not be parsed. */
+  /** The first few, counted from the row after the header. */
   firstRows: number[];
 }
 

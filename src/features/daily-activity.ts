@@ -7,9 +7,9 @@ export type Grain = 'kind' | 'resource';
 
 /** Events summed by day and channel, in order of day. */
 export interface DailyActivity {
-  day: number[];
-  channel: number[];
-  count: number[];
+  day: Int16Array;
+  channel: Int16Array;
+  count: Float32Array;
 }
 
 function namesOf(course: CourseOutline, grain: Grain): string[] {
@@ -47,7 +47,7 @@ export function dailyCounter(grain: Grain, names: string[], omitted: string[]) {
     };
     lookups.set(course, lookup);
 
-    const activity: DailyActivity = { day: [], channel: [], count: [] };
+    const activity: Record<keyof DailyActivity, number[]> = { day: [], channel: [], count: [] };
     const subjects = log[grain];
     positions.fill(-1);
     for (let event = 0; event < log.time.length; event++) {
@@ -61,6 +61,11 @@ export function dailyCounter(grain: Grain, names: string[], omitted: string[]) {
       }
       activity.count[positions[channel]] += log.count[event];
     }
-    return activity;
+    // Typed arrays, which the garbage collector need not walk: training keeps millions of these entries.
+    return {
+      day: new Int16Array(activity.day),
+      channel: new Int16Array(activity.channel),
+      count: new Float32Array(activity.count),
+    };
   };
 }

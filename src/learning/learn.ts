@@ -10,7 +10,7 @@ import { evaluate } from './evaluation.ts';
 import { type Example, gatherExamples, type Task } from './examples.ts';
 import { type ChosenTest, split } from './splits.ts';
 import { classesOf } from './targets.ts';
-import { plannedEpochs, train } from './trainer.ts';
+import { sizedFor, train } from './trainer.ts';
 
 export interface Lesson extends Task {
   architecture: Architecture;
@@ -33,14 +33,14 @@ export async function learn(
   processor: Processor,
   progress: Progress,
 ): Promise<{ model: Learned; fit: Fit }> {
-  const { target, day, settings, seed } = lesson;
+  const { target, day, seed } = lesson;
   const random = new Random(seed);
   const classes = classesOf(target);
   const { examples, leftOut } = gatherExamples(courses, lesson);
   const parts = split(examples, courses, lesson, lesson.test, random.fork('split'));
   const builder = await lesson.architecture.load();
 
-  const epochs = plannedEpochs(parts.training.length, settings);
+  const settings = sizedFor(parts.training.length, lesson.settings);
   const fitTo = <Result>(
     training: Example[],
     validation: Example[],
@@ -53,7 +53,7 @@ export async function learn(
     const network = builder.build(preparation, settings, classes.length);
     const initial = network.scope.initialValues(random.fork('weights'));
     return Session.with(processor, network.scope, initial, async (session) => {
-      const run = { training, validation, classCount: classes.length, settings, epochs, lastEpoch };
+      const run = { training, validation, classCount: classes.length, settings, lastEpoch };
       const { weights, ...course } = await train(session, network, { ...run, random, progress: report });
       return { ...course, fit: { preparation, weights }, result: await afterward(session, network) };
     });
@@ -71,7 +71,7 @@ export async function learn(
   const measured = await fitTo(
     parts.training,
     parts.validation,
-    epochs,
+    settings.epochs,
     stage('Training', 0, firstShare),
     (session, network) => {
       progress(firstShare, 'Measuring on the test set');
@@ -96,7 +96,7 @@ export async function learn(
     classes,
     day,
     seed,
-    settings: { ...settings, epochs },
+    settings,
     courses: [...new Set(examples.map(({ observation }) => observation.course.key))],
     device: processor.name,
     parameterCount: fit.weights.values.length,

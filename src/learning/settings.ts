@@ -14,9 +14,14 @@ const trainingSettings = z.object({
     'Passes over the data. 0 chooses from its size: 3 to 20, for about 400 steps.',
   ),
   patience: wholeNumber(1, 1000, 8, 'Stop after this many epochs without a lower validation loss.'),
-  batchSize: wholeNumber(1, 8192, 128, 'About how many enrollments make a step.'),
+  batchSize: wholeNumber(
+    0,
+    8192,
+    0,
+    'About how many enrollments make a step. 0 chooses 128, or fewer for little data.',
+  ),
   shards: wholeNumber(1, 4, 2, 'Parts of a batch that run side by side, one to a core.'),
-  learningRate: realNumber(1e-7, 1, 0.01, "AdamW's peak rate."),
+  learningRate: realNumber(1e-7, 1, 0.004, "AdamW's peak rate."),
   schedule: choice(['one-cycle', 'cosine', 'constant'], 'How the rate changes during training.'),
   weightDecay: realNumber(0, 1, 0.01, "AdamW's decay."),
   protocol: choice(

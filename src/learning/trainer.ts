@@ -16,22 +16,27 @@ export interface Training {
   validation: Example[];
   classCount: number;
   settings: Settings;
-  /** The schedule spans `epochs`, and training ends by `lastEpoch`. */
-  epochs: number;
+  /** Training ends by this epoch, though the schedule spans all of `settings.epochs`. */
   lastEpoch: number;
   random: Random;
   progress: Progress;
 }
 
 const AIMED_STEPS = 400;
+const FEWEST_STEPS_AN_EPOCH = 12;
 
-export function plannedEpochs(exampleCount: number, { epochs, batchSize }: Settings): number {
-  return epochs || Math.max(3, Math.min(20, Math.round((AIMED_STEPS * batchSize) / exampleCount)));
+/** `settings` with what they leave to the size of the data filled in. */
+export function sizedFor(exampleCount: number, settings: Settings): Settings {
+  const batchSize =
+    settings.batchSize || Math.max(8, Math.min(128, Math.round(exampleCount / FEWEST_STEPS_AN_EPOCH)));
+  const epochs =
+    settings.epochs || Math.max(3, Math.min(20, Math.round((AIMED_STEPS * batchSize) / exampleCount)));
+  return { ...settings, batchSize, epochs };
 }
 
 /** Trains the session's weights, and leaves it holding those of the best epoch. */
 export async function train(session: Session, network: Network, run: Training) {
-  const { settings, epochs, lastEpoch, random, progress } = run;
+  const { settings, lastEpoch, random, progress } = run;
   const runEpoch = await compileEpochs(session, network, run.training, run);
   const validationDays = random.fork('validation');
   const judge = compileJudge(session, network, run.validation, (example) =>
@@ -44,7 +49,7 @@ export async function train(session: Session, network: Network, run: Training) {
     const start = performance.now();
     const trainingLoss = await runEpoch(epoch, (done) => {
       progress((epoch - 1 + done) / lastEpoch, `epoch ${epoch} of ${lastEpoch}`);
-      return settings.learningRate * SCHEDULES[settings.schedule]((epoch - 1 + done) / epochs);
+      return settings.learningRate * SCHEDULES[settings.schedule]((epoch - 1 + done) / settings.epochs);
     });
     const judged = await judge();
     const validationLoss = judged.length > 0 ? crossEntropy(judged) : null;

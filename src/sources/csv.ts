@@ -1,9 +1,9 @@
 import { messageOf, UserError } from '../domain/errors.ts';
 import type { CellType } from './cell-types.ts';
-import { findHeader } from './csv-header.ts';
+import { findHeader, type Header } from './csv-header.ts';
 import type { InputFile } from './input-files.ts';
 import { identifier, literal } from './sql.ts';
-import { ROWS_TO_SHOW, type Stage } from './stage.ts';
+import type { Stage } from './stage.ts';
 
 export interface CsvLayout {
   /** The columns to read. Others are ignored. */
@@ -23,78 +23,71 @@ export async function loadCsv(
   layout: CsvLayout,
 ): Promise<void> {
   const path = await input.localPath();
-  const columns = Object.entries(layout.columns);
   const header = await findHeader(path, input.name, Object.keys(layout.columns));
   const file = stage.addFile(input.name);
-  const rejects = `${table}_rejects`;
-
-  const source = `read_csv(${literal(path.replace(/[*?[]/g, '[$&]'))},
-    columns = {${header.names.map((_, index) => `c${index}: 'VARCHAR'`).join(', ')}},
-    delim = ${literal(header.delimiter)}, skip = ${header.line}, header = false, auto_detect = false,
-    quote = '"', escape = '"', compression = 'none', max_line_size = ${LONGEST_LINE_BYTES},
-    store_rejects = true, rejects_table = '${rejects}', rejects_scan = '${table}_scans')`;
-  const cells = columns.map(([name], index) => {
-    const cell = `trim(c${header.names.indexOf(name)})`;
-    return `CASE WHEN ${cell} NOT IN (${MISSING.map(literal).join(', ')}) THEN ${cell} END AS cell${index}`;
-  });
-  const values = columns.map(([name, type], index) => `${type.parse(`cell${index}`)} AS ${identifier(name)}`);
-  const problems = columns.map(([name, type], index) => {
-    const shown = layout.onBadRow === 'stop' ? `|| ', but "' || left(cell${index}, 40) || '"'` : '';
-    return `${type.optional ? '' : `WHEN cell${index} IS NULL THEN ${literal(`${name} is missing`)}`}
-      WHEN cell${index} IS NOT NULL AND ${identifier(name)} IS NULL
-      THEN ${literal(`${name} is not ${type.expected}`)} ${shown}`;
-  });
-  const isData = `coalesce(${columns.map((_, index) => `cell${index}`).join(', ')}) IS NOT NULL
-    AND cell0 IS DISTINCT FROM ${literal(columns[0][0])}`;
-
   await stage
     .run(
-      `CREATE TABLE ${table} AS
-      SELECT ${columns.map(([name]) => identifier(name)).join(', ')}, ${file} AS file, row, CASE ${problems.join(' ')} END AS problem
-      FROM (SELECT *, ${values.join(', ')} FROM (
-        SELECT ${cells.join(', ')}, (row_number() OVER ())::INTEGER AS row FROM ${source}))
-      WHERE ${isData}`,
+      `CREATE TABLE ${table} AS SELECT *, ${file} AS file FROM (${typedRows(rawRows(path, header), header, layout)})`,
     )
     .catch((error: unknown) => {
       const cause = messageOf(error).split('\n')[0];
-      throw new UserError('BAD_DATA', `Cannot read ${input.name}: ${cause} Save it again as CSV in UTF-8.`);
+      throw new UserError(
+        'BAD_DATA',
+        `Cannot read ${input.name}: ${cause.replace(/\.?$/, '.')} Save it again as CSV in UTF-8.`,
+      );
     });
 
-  const [{ rows }] = await stage.rows<{ rows: number }>(`SELECT count(*)::INTEGER AS rows FROM ${table}`);
   const report = stage.files[file];
-  report.rows = rows;
-  for (const { cause, lines, count } of await unparsedLines(stage, rejects)) {
-    report.rows += count;
-    const reason = `${cause} (${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}${count > lines.length ? ' and more' : ''})`;
-    report.skipped.push({ reason, rows: count, firstRows: [] });
-  }
+  [{ rows: report.rows }] = await stage.rows<{ rows: number }>(
+    `SELECT count(*)::INTEGER AS rows FROM ${table}`,
+  );
   await stage.skip(table, 'problem IS NOT NULL', 'problem');
   await stage.run(`ALTER TABLE ${table} DROP COLUMN problem`);
 
-  const bad = report.skipped.at(0);
+  const bad = report.skipped.toSorted((a, b) => a.firstRows[0] - b.firstRows[0]).at(0);
   if (bad && layout.onBadRow === 'stop') {
-    const place = bad.firstRows.length > 0 ? `row ${bad.firstRows[0]} of ${input.name}` : input.name;
-    throw new UserError('BAD_DATA', `In ${place}, ${bad.reason}. Correct it and import again.`);
+    throw new UserError(
+      'BAD_DATA',
+      `In row ${bad.firstRows[0]} of ${input.name}, ${bad.reason}. Correct it and import again.`,
+    );
   }
 }
 
-const LINE_PROBLEMS: Partial<Record<string, string>> = {
-  'MISSING COLUMNS': 'a line has fewer cells than the header',
-  'TOO MANY COLUMNS': 'a line has more cells than the header',
-  'UNQUOTED VALUE': 'a quote is not closed, or text follows it',
-  'LINE SIZE OVER MAXIMUM': 'a line is longer than 1 MB',
-  'INVALID ENCODING': 'a line is not in UTF-8',
-};
+/**
+ * Every cell as text. DuckDB's strict mode refuses mixed line ends, so rows of the wrong length are found here
+ * instead: a cell that a row lacks is NULL, where an empty one is '', and one cell too many lands in `surplus`.
+ */
+function rawRows(path: string, header: Header): string {
+  const columns = [...header.names.map((_, index) => `c${index}`), 'surplus'];
+  return `read_csv(${literal(path.replace(/[*?[]/g, '[$&]'))},
+    columns = {${columns.map((name) => `${name}: 'VARCHAR'`).join(', ')}},
+    delim = ${literal(header.delimiter)}, skip = ${header.line}, header = false, auto_detect = false,
+    quote = '"', escape = '"', strict_mode = false, null_padding = true, nullstr = chr(1), parallel = false,
+    compression = 'none', max_line_size = ${LONGEST_LINE_BYTES})`;
+}
 
-async function unparsedLines(stage: Stage, rejects: string) {
-  const groups = await stage.rows<{ type: string; lines: number[]; count: number }>(`
-    SELECT type, min(line::INTEGER, ${ROWS_TO_SHOW}) AS lines, count(*)::INTEGER AS count
+/** The layout's columns, `row`, and `problem`, which says what is wrong with a row if anything is. */
+function typedRows(raw: string, header: Header, { columns: types, onBadRow }: CsvLayout): string {
+  const columns = Object.entries(types).map(([name, type], index) => ({ name, type, cell: `cell${index}` }));
+  const cells = columns.map(({ name, cell }) => {
+    const text = `c${header.names.indexOf(name)}`;
+    // Trimming decodes the text, which for millions of cells costs more than all the rest.
+    const trimmed = `CASE WHEN ${text} < '!' OR suffix(${text}, ' ') OR suffix(${text}, chr(160)) THEN trim(${text}) ELSE ${text} END`;
+    return `${trimmed} AS text_${cell}, CASE WHEN text_${cell} NOT IN (${MISSING.map(literal).join(', ')}) THEN text_${cell} END AS ${cell}`;
+  });
+  const problems = columns.map(({ name, type, cell }) => {
+    const shown = onBadRow === 'stop' ? `|| ', but "' || left(${cell}, 40) || '"'` : '';
+    return `${type.optional ? '' : `WHEN ${cell} IS NULL THEN ${literal(`${name} is missing`)}`}
+      WHEN ${cell} IS NOT NULL AND ${identifier(name)} IS NULL THEN ${literal(`${name} is not ${type.expected}`)} ${shown}`;
+  });
+  const lastRead = Math.max(...columns.map(({ name }) => header.names.indexOf(name)));
+  return `
+    SELECT ${columns.map(({ name }) => identifier(name)).join(', ')}, row, CASE
+      WHEN isShort THEN 'it has fewer cells than the header'
+      WHEN trim(surplus) <> '' THEN 'it has more cells than the header'
+      ${problems.join(' ')} END AS problem
     FROM (
-      SELECT line, min(error_type::VARCHAR) AS type FROM ${rejects}
-      WHERE NOT regexp_full_match(csv_line, '[\\s,;|"\\x1a]*') GROUP BY line)
-    GROUP BY type ORDER BY type`);
-  return groups.map(({ type, ...rest }) => ({
-    ...rest,
-    cause: LINE_PROBLEMS[type] ?? 'a line is not valid CSV',
-  }));
+      SELECT *, ${columns.map(({ name, type, cell }) => `${type.parse(cell)} AS ${identifier(name)}`).join(', ')}
+      FROM (SELECT ${cells.join(', ')}, c${lastRead} IS NULL AS isShort, surplus, (row_number() OVER ())::INTEGER AS row FROM ${raw}))
+    WHERE coalesce(${columns.map(({ cell }) => cell).join(', ')}) IS NOT NULL AND cell0 IS DISTINCT FROM ${literal(columns[0].name)}`;
 }

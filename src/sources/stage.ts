@@ -6,7 +6,7 @@ import { identifier, literal } from './sql.ts';
 import { type Row, type TableName, TABLES } from './tables.ts';
 
 const CHUNK_ROWS = 2048;
-export const ROWS_TO_SHOW = 5;
+const ROWS_TO_SHOW = 5;
 export const REPEATED = 'it repeats an earlier row';
 
 /** A DuckDB that holds a source's rows, and the account of them, until all are known to be sound. */

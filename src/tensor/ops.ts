@@ -50,11 +50,22 @@ function segmentMax(x: tf.Tensor, segments: tf.Tensor, segmentCount: number): tf
 
 /** `softmax(queries · keysᵀ) · values`, for R × H queries, N × H keys and N × V values. */
 export function attend(queries: tf.Tensor, keys: tf.Tensor, values: tf.Tensor): tf.Tensor {
-  const scores = queries.matMul(keys, false, true);
-  if (!isTracing()) return scores.softmax().matMul(values);
-  // Dividing after the product touches R × V numbers instead of R × N, and so does its gradient.
-  const powers = scores.sub(stopGradient(scores).max(1, true)).exp();
-  const withOnes = tf.concat([values, tf.ones([values.shape[0], 1])], 1);
-  const [weighted, total] = tf.split(powers.matMul(withOnes), [values.shape[1] ?? 0, 1], 1);
-  return weighted.mul(total.reciprocal());
+  if (!isTracing()) return queries.matMul(keys, false, true).softmax().matMul(values);
+  const weigh = tf.customGrad((scores, _values, save) => {
+    const shares = (scores as tf.Tensor).softmax();
+    const value = shares.matMul(values);
+    (save as tf.GradSaveFunc)([shares, value, values]);
+    // The softmax's gradient subtracts a sum over all N shares. It equals dy · value, which has only V terms.
+    const gradFunc = (dy: tf.Tensor, saved: tf.Tensor[]) => {
+      const widened = tf.concat([dy, dy.mul(saved[1]).sum(1, true)], 1);
+      const differences = widened.matMul(
+        tf.concat([saved[2], tf.fill([values.shape[0], 1], -1)], 1),
+        false,
+        true,
+      );
+      return [differences.mul(saved[0]), saved[0].matMul(dy, true)];
+    };
+    return { value, gradFunc };
+  });
+  return weigh(queries.matMul(keys, false, true), values);
 }

@@ -5,7 +5,7 @@ import { type Neo4jConnection, packageFile } from '../../runtime/settings.ts';
 import type { FromWorker, TaskInput, TaskName, TaskResult, ToWorker } from './protocol.ts';
 
 /** glibc otherwise hands every large tensor back to the system, and faults its pages in again a step later. */
-const ALLOCATOR_SETTINGS = {
+export const ALLOCATOR_SETTINGS = {
   MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
   MALLOC_TRIM_THRESHOLD_: String(2 ** 29),
 };

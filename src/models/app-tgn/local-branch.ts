@@ -11,10 +11,10 @@ import type { Layout, Shapes, Widths } from './layout.ts';
 import type { Settings } from './settings.ts';
 
 interface Edges {
-  ends: tf.Tensor;
   owner: tf.Tensor;
-  pairs: tf.Tensor;
-  share: tf.Tensor;
+  neighbor: tf.Tensor;
+  reverse: tf.Tensor;
+  weight: tf.Tensor;
 }
 
 /** Returns each row's pooled memory: R × W. */
@@ -32,16 +32,21 @@ export function localBranch(scope: Scope, settings: Settings, widths: Widths) {
   return (inputs: Inputs<Shapes>, { sequences, steps, nodesPerStep, rows }: Layout): tf.Tensor => {
     const allEvents = encodeEvents(inputs.events).add(nodeEmbeddings().gather(inputs.eventNode));
     const events = tf.unstack(allEvents.reshape([steps, nodesPerStep, width]));
-    const [memoryRow, ends, owner, pairs, share] = (
-      ['memoryRow', 'edgeEnds', 'edgeOwner', 'edgePairs', 'edgeShare'] as const
+    const [memoryRow, owner, neighbor, reverse, weight] = (
+      ['memoryRow', 'edgeOwner', 'edgeNeighbor', 'edgeReverse', 'edgeWeight'] as const
     ).map((name) => tf.unstack(inputs[name]));
 
     const tableRows = sequences * widths.nodeCount + nodesPerStep;
     let table = tf.zeros([tableRows, cell.stateWidth]);
-    const memories = [tf.zeros([widths.nodeCount, width])];
+    const memories = [tf.zeros([1, width])];
     events.forEach((event, step) => {
       const before = table.gather(memoryRow[step]);
-      const edges = { ends: ends[step], owner: owner[step], pairs: pairs[step], share: share[step] };
+      const edges = {
+        owner: owner[step],
+        neighbor: neighbor[step],
+        reverse: reverse[step],
+        weight: weight[step],
+      };
       const input = aggregate ? tf.concat([aggregate(event, memoryOf(before), edges), event], 1) : event;
       const after = cell.next(input, before); // Eq. 13, for active nodes alone: idle ones keep their memory
       table = table.add(segmentSum(after.sub(before), memoryRow[step], tableRows));
@@ -57,36 +62,40 @@ export function localBranch(scope: Scope, settings: Settings, widths: Widths) {
 }
 
 /** Returns what each active node hears from itself and its neighbors: A × W. */
-function aggregator(scope: Scope, { memoryWidth: width, hiddenWidth: hidden, ablation }: Settings) {
-  const gate = mlp(scope.child('gate'), [2 * width, hidden, hidden, 1], {
-    activation: 'sigmoid',
-    initialize,
-  });
-  const filter = ablation === 'app-tgn1' ? neighborMessage : lowHighFilter(scope.child('filter'), width);
-  const sideBySide = (x: tf.Tensor, pairs: tf.Tensor) => x.gather(pairs).reshape([-1, 2 * width]);
+function aggregator(scope: Scope, settings: Settings) {
+  const gate = messageGate(scope.child('gate'), settings);
+  const filter =
+    settings.ablation === 'app-tgn1' ? null : lowHighFilter(scope.child('filter'), settings.memoryWidth);
 
   return (events: tf.Tensor, memories: tf.Tensor, edges: Edges): tf.Tensor => {
-    const messages = events
-      .add(memories)
-      .gather(edges.owner)
-      .mul(gate(sideBySide(memories, edges.ends))); // Eq. 9-11
-    const filtered = filter(sideBySide(messages, edges.pairs));
-    return segmentSum(filtered.mul(edges.share), edges.owner, events.shape[0]);
+    const own = events.add(memories).gather(edges.owner).mul(gate(memories, edges)); // Eq. 9-11
+    const neighbor = own.gather(edges.reverse);
+    const heard = filter ? filter(own, neighbor) : neighbor;
+    const byOwner = (x: tf.Tensor) => segmentSum(x, edges.owner, events.shape[0]);
+    return byOwner(heard.mul(edges.weight)).mul(byOwner(edges.weight).maximum(1).reciprocal());
   };
 }
 
-/**
- * Eq. 12, from [pᵢ, pⱼ] as E × 2W to E × W: r ⊙ (a(pᵢ + pⱼ) + (1 − a)(pᵢ − pⱼ)), which is r ⊙ (pᵢ + (2a − 1)pⱼ).
- */
+/** A three-layer MLP on both ends' memories: E × 1. Its first layer is applied to nodes, which are fewer than edges. */
+function messageGate(scope: Scope, { memoryWidth: width, hiddenWidth: hidden }: Settings) {
+  const fromOwn = dense(scope.child('own'), width, hidden, { initialize });
+  const fromNeighbor = scope.weight('neighbor', [width, hidden], initialize);
+  const rest = mlp(scope, [hidden, hidden, 1], { activation: 'sigmoid', initialize });
+  return (memories: tf.Tensor, { owner, neighbor }: Edges) =>
+    rest(fromOwn(memories).gather(owner).add(memories.matMul(fromNeighbor()).gather(neighbor)).relu());
+}
+
+/** Eq. 12, for each edge: r ⊙ (a(pᵢ + pⱼ) + (1 − a)(pᵢ − pⱼ)), which is r ⊙ (pᵢ + (2a − 1)pⱼ). */
 export function lowHighFilter(scope: Scope, width: number) {
-  const lowShare = dense(scope.child('low'), 2 * width, 1, { activation: 'sigmoid', initialize });
-  const attention = dense(scope.child('attention'), 2 * width, width, { activation: 'sigmoid', initialize });
-  return (messages: tf.Tensor): tf.Tensor => {
-    const [own, neighbor] = tf.split(messages, 2, 1);
-    return attention(messages).mul(own.add(neighbor.mul(lowShare(messages).mul(2).sub(1))));
-  };
+  const lowShare = pairLayer(scope.child('low'), width, 1);
+  const attention = pairLayer(scope.child('attention'), width, width);
+  return (own: tf.Tensor, neighbor: tf.Tensor): tf.Tensor =>
+    attention(own, neighbor).mul(own.add(neighbor.mul(lowShare(own, neighbor).mul(2).sub(1))));
 }
 
-function neighborMessage(messages: tf.Tensor): tf.Tensor {
-  return tf.split(messages, 2, 1)[1];
+/** A sigmoid layer on [pᵢ, pⱼ]. Two products cost less than joining the halves and parting their gradients. */
+function pairLayer(scope: Scope, inputs: number, outputs: number) {
+  const fromNeighbor = scope.weight('neighbor', [inputs, outputs], initialize);
+  const fromOwn = dense(scope.child('own'), inputs, outputs, { initialize });
+  return (own: tf.Tensor, neighbor: tf.Tensor) => fromOwn(own).add(neighbor.matMul(fromNeighbor())).sigmoid();
 }

@@ -1,26 +1,26 @@
 import { groupBy } from '../../domain/group-by.ts';
 import { encodeAttributes } from '../../features/attributes.ts';
-import { type DailyActivity, dailyCounter } from '../../features/daily-activity.ts';
+import { dailyCounter } from '../../features/daily-activity.ts';
 import type { Observation, Question } from '../../features/observation.ts';
 import { maximum } from '../../numeric/statistics.ts';
 import type { Shard } from '../architecture.ts';
 import { type Layout, layoutFor, type Shapes, type Widths } from './layout.ts';
 import { grainOf, type Preparation } from './preparation.ts';
 import type { Settings } from './settings.ts';
-import { type Sequence, ShardWriter } from './shard-writer.ts';
-import { windowGraphs } from './temporal-graph.ts';
+import { type EncodedLearner, type Sequence, ShardWriter } from './shard-writer.ts';
+import { temporalGraph } from './temporal-graph.ts';
 
 /** Enough enrollments to know their average size. */
 const SAMPLE_SIZE = 1000;
 /** A shard is closed once this many sequences have failed to fit. They go first into the next. */
-const MOST_WAITING = 6;
+const MOST_WAITING = 12;
 
 /** Turns questions into shards. */
 export class Planner {
   readonly widths: Widths;
   private readonly countDaily;
   /** Training asks about the same observations in every epoch. */
-  private readonly encoded = new WeakMap<Observation, { activity: DailyActivity; attributes: number[] }>();
+  private readonly encoded = new WeakMap<Observation, EncodedLearner>();
 
   constructor(
     private readonly preparation: Preparation,
@@ -67,10 +67,10 @@ export class Planner {
   private *sequences(questions: Question[]): Generator<Sequence, undefined> {
     const { window } = this.settings;
     for (const [question, { observation, days: allDays }] of questions.entries()) {
-      const { activity, attributes } = this.encode(observation);
+      const learner = this.encode(observation);
       for (const days of groupBy(allDays, (day) => (allDays[allDays.length - 1] - day) % window).values()) {
-        const graphs = windowGraphs(activity, this.widths.nodeCount, window, days[days.length - 1]);
-        yield { question, days, activity, graphs, attributes };
+        const graph = temporalGraph(learner.activity, this.widths.nodeCount, window, days[days.length - 1]);
+        yield { question, days, learner, graph };
       }
     }
   }
@@ -89,11 +89,12 @@ export class Planner {
     return maximum(windows);
   }
 
-  private encode(observation: Observation) {
-    const encoded = this.encoded.get(observation) ?? {
-      activity: this.countDaily(observation),
-      attributes: encodeAttributes(observation.attributes, this.preparation.attributeColumns),
-    };
+  private encode(observation: Observation): EncodedLearner {
+    const known = this.encoded.get(observation);
+    if (known) return known;
+    const activity = this.countDaily(observation);
+    const attributes = encodeAttributes(observation.attributes, this.preparation.attributeColumns);
+    const encoded = { activity, logCounts: activity.count.map(Math.log1p), attributes };
     this.encoded.set(observation, encoded);
     return encoded;
   }

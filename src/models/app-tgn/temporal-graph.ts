@@ -1,49 +1,63 @@
 // Eq. 5-8: one learner's activity as a sequence of small graphs, one a window.
 import type { DailyActivity } from '../../features/daily-activity.ts';
 
-/** The graph of a window in which something was used. Idle windows have none, and cost nothing. */
-export interface WindowGraph {
-  /** The day after its last. */
-  end: number;
+/**
+ * The windows in which something was used. Idle windows are left out, and cost nothing.
+ * Flat lists, because these are rebuilt for every learner in every epoch.
+ */
+export interface TemporalGraph {
+  /** The day after each window's last. */
+  ends: number[];
+  /** Window `w` owns positions `firstNode[w]` up to `firstNode[w + 1]` of `nodes` and `dayBits`. */
+  firstNode: number[];
   nodes: number[];
-  /** For each of `nodes`, bit `d` is set if it was used on the window's day `d`. */
+  /** Bit `d` is set if the node was used on its window's day `d`. */
   dayBits: number[];
-  /** Directed edges, self-loops included. Two nodes are joined if they were used on the same day. */
-  edgeCount: number;
-  /** Its entries in the daily activity start here. */
-  firstEntry: number;
+  /** Each window's directed edges, self-loops included. Two nodes are joined if they were used on the same day. */
+  edgeCounts: number[];
 }
 
 /** Windows are laid back from `lastDay`, so the newest is always whole. Channels from `nodeCount` on are not nodes. */
-export function windowGraphs(
-  activity: DailyActivity,
+export function temporalGraph(
+  { day, channel }: DailyActivity,
   nodeCount: number,
   window: number,
   lastDay: number,
-): WindowGraph[] {
-  const graphs: WindowGraph[] = [];
-  let graph: WindowGraph | undefined;
-  for (let entry = 0; entry < activity.day.length && activity.day[entry] < lastDay; entry++) {
-    const day = activity.day[entry];
-    const node = activity.channel[entry];
+): TemporalGraph {
+  const graph: TemporalGraph = { ends: [], firstNode: [], nodes: [], dayBits: [], edgeCounts: [] };
+  const { ends, firstNode, nodes, dayBits } = graph;
+  const positions = new Array<number>(nodeCount).fill(-1);
+  let [end, first] = [-(2 ** 20), 0];
+  for (let entry = 0; entry < day.length && day[entry] < lastDay; entry++) {
+    const node = channel[entry];
     if (node >= nodeCount) continue;
-    if (!graph || day >= graph.end) {
-      const end = lastDay - Math.floor((lastDay - 1 - day) / window) * window;
-      graphs.push((graph = { end, nodes: [], dayBits: [], edgeCount: 0, firstEntry: entry }));
+    if (day[entry] >= end) {
+      end = day[entry] + 1 + ((lastDay - 1 - day[entry]) % window);
+      ends.push(end);
+      firstNode.push((first = nodes.length));
     }
-    let position = graph.nodes.indexOf(node);
-    if (position < 0) position = graph.nodes.push(node) - 1;
-    graph.dayBits[position] |= 1 << (day - graph.end + window);
+    if (positions[node] < first) {
+      positions[node] = nodes.push(node) - 1;
+      dayBits.push(0);
+    }
+    dayBits[positions[node]] |= 1 << (day[entry] - end + window);
   }
-  for (const each of graphs) {
-    for (const a of each.dayBits) for (const b of each.dayBits) if (a & b) each.edgeCount += 1;
+  firstNode.push(nodes.length);
+
+  for (let index = 0; index < ends.length; index++) {
+    let edges = 0;
+    for (let a = firstNode[index]; a < firstNode[index + 1]; a++) {
+      edges += 1;
+      for (let b = firstNode[index]; b < a; b++) if (dayBits[a] & dayBits[b]) edges += 2;
+    }
+    graph.edgeCounts.push(edges);
   }
-  return graphs;
+  return graph;
 }
 
-/** An edge's weight: the days that its two nodes share. */
+/** An edge's weight: the days that its two nodes share. It counts bits in pairs, then in fours, then in bytes. */
 export function sharedDays(a: number, b: number): number {
-  let days = 0;
-  for (let bits = a & b; bits !== 0; bits &= bits - 1) days += 1;
-  return days;
+  const pairs = (a & b) - (((a & b) >> 1) & 0x55555555);
+  const fours = (pairs & 0x33333333) + ((pairs >> 2) & 0x33333333);
+  return Math.imul((fours + (fours >> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;
 }

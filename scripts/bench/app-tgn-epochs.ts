@@ -1,0 +1,61 @@
+// Our side of `bench app-tgn`, in a process of its own. It takes the arguments of peers/app_tgn.py and prints the same figures.
+import { tmpdir } from 'node:os';
+import type { CourseRecord } from '../../src/domain/course.ts';
+import type { Target } from '../../src/domain/model.ts';
+import { compileEpochs } from '../../src/learning/epochs.ts';
+import { gatherExamples } from '../../src/learning/examples.ts';
+import { parseSettings } from '../../src/learning/settings.ts';
+import { architectureNamed } from '../../src/models/registry.ts';
+import { Random } from '../../src/numeric/random.ts';
+import { listInputFiles } from '../../src/sources/input-files.ts';
+import { oulad } from '../../src/sources/oulad/reader.ts';
+import { Stage } from '../../src/sources/stage.ts';
+import { openStagedData } from '../../src/sources/staged-courses.ts';
+import { openProcessor } from '../../src/tensor/processor.ts';
+import { Session } from '../../src/tensor/session.ts';
+import type { EpochFigures } from './app-tgn.ts';
+
+const WARM_UP_EPOCHS = 3;
+const [folder, pattern, target, day, epochs] = process.argv.slice(2);
+const ignore = () => undefined;
+
+const courses = await Stage.with(tmpdir(), async (stage) => {
+  await oulad.read(await listInputFiles([folder], stage.folder), stage, ignore);
+  const staged = await openStagedData(stage);
+  const records: CourseRecord[] = [];
+  for (const { key } of staged.courses)
+    if (new RegExp(`^${pattern}`).test(key)) records.push(await staged.read(key));
+  return records;
+});
+
+const architecture = architectureNamed('APP_TGN');
+const settings = parseSettings(architecture, { batchSize: 128 });
+const { examples } = gatherExamples(courses, {
+  target: target as Target,
+  day: day === 'every' ? null : Number(day),
+  settings,
+});
+const random = new Random(0);
+const builder = await architecture.load();
+const network = builder.build(builder.prepare(examples, settings, random), settings, 2);
+const weights = network.scope.initialValues(random);
+
+await Session.with(await openProcessor('CPU', ignore), network.scope, weights, async (session) => {
+  const runEpoch = await compileEpochs(session, network, examples, { settings, classCount: 2, random });
+  const seconds: number[] = [];
+  let loss = NaN;
+  for (let epoch = 1; epoch <= WARM_UP_EPOCHS + Number(epochs); epoch++) {
+    const start = performance.now();
+    loss = await runEpoch(epoch, () => 0.003);
+    if (epoch > WARM_UP_EPOCHS) seconds.push((performance.now() - start) / 1000);
+  }
+  const peakMegabytes = process.resourceUsage().maxRSS / 1024;
+  const figures: EpochFigures = {
+    seconds,
+    loss,
+    enrollments: examples.length,
+    parameters: weights.values.length,
+    peakMegabytes,
+  };
+  console.log(JSON.stringify(figures));
+});

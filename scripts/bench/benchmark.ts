@@ -1,0 +1,22 @@
+export interface Measurement {
+  name: string;
+  /** The peer's time over ours, both from this run. Null where there is no peer. */
+  ratio: number | null;
+  [figure: string]: string | number | null;
+}
+
+export interface Bench {
+  /** `oulad.zip`. */
+  ouladArchive: string;
+  /** A new folder, which is removed when the benchmarks end. */
+  newFolder(): Promise<string>;
+  /** A Python that has the peers' packages. */
+  python(): Promise<string>;
+}
+
+export type Benchmark = (bench: Bench) => AsyncIterable<Measurement>;
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}

@@ -1,0 +1,28 @@
+"""What the peers share."""
+
+import json
+import resource
+import sys
+
+import pandas as pd
+
+COURSE = ["code_module", "code_presentation"]
+
+
+def load_oulad(folder):
+    """Returns enrollments, numbered in `row`, and their clicks with each site's activity type."""
+
+    def read(name):
+        return pd.read_csv(f"{folder}/{name}.csv", engine="pyarrow", na_values=["", "?"])
+
+    people = read("studentInfo").merge(read("studentRegistration")).merge(read("courses"))
+    people["row"] = range(len(people))
+    clicks = read("studentVle").merge(people[[*COURSE, "id_student", "row"]])[["row", "id_site", "date", "sum_click"]]
+    clicks["kind"] = clicks.id_site.map(read("vle").set_index("id_site").activity_type).astype("category")
+    return people, clicks
+
+
+def report(**figures):
+    """Prints one JSON line, with this process's peak memory."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(json.dumps({**figures, "peakMegabytes": peak}), flush=True)

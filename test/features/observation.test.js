@@ -1,0 +1,59 @@
+import { expect, it } from 'vitest';
+import { SECONDS_PER_DAY } from '../../src/domain/event-log.ts';
+import { encodeAttributes, fitAttributeColumns } from '../../src/features/attributes.ts';
+import { absenceAt, observer } from '../../src/features/observation.ts';
+import { courseOf, enrollmentOf, logOf } from '../support/records.js';
+
+const attribute = (name, value, more) => ({ name, value, number: null, protected: false, ...more });
+
+it('holds what came before the first instant of the day, and nothing about the outcome', () => {
+  const cutoff = 28 * SECONDS_PER_DAY;
+  const enrollment = enrollmentOf({
+    outcome: 'Withdrawn',
+    withdrawnDay: 40,
+    log: logOf([{ time: cutoff - 1 }, { time: cutoff }]),
+    submissions: [{ day: 27 }, { day: 28 }],
+    ties: [{ day: 27 }, { day: 28 }, { day: null }],
+  });
+  const { course, log, ...rest } = observer(courseOf({ enrollments: [enrollment] }), {})(enrollment, 28);
+  expect([...log.time]).toEqual([cutoff - 1]);
+  expect(rest).toEqual({
+    learner: 'a',
+    day: 28,
+    attributes: [],
+    submissions: [{ day: 27 }],
+    ties: [{ day: 27 }],
+  });
+  expect(Object.keys(course)).toEqual(['key', 'kinds', 'resources', 'assessments']);
+});
+
+it('discloses protected attributes only on request', () => {
+  const enrollment = enrollmentOf({
+    attributes: [attribute('gender', 'F', { protected: true }), attribute('education', 'A')],
+  });
+  const names = (protectedAttributes) =>
+    observer(courseOf(), { protectedAttributes })(enrollment, 1).attributes.map(({ name }) => name);
+  expect(names(false)).toEqual(['education']);
+  expect(names(true)).toEqual(['gender', 'education']);
+});
+
+it('counts a learner from the day after they register to the day on which they withdraw', () => {
+  const enrollment = enrollmentOf({ registeredDay: 3, withdrawnDay: 10 });
+  expect([3, 4, 10, 11].map((day) => absenceAt(enrollment, day))).toEqual([
+    'NOT_REGISTERED',
+    null,
+    null,
+    'LEFT',
+  ]);
+});
+
+it('encodes constant, missing, rare, unseen and huge values as finite numbers', () => {
+  const learner = (education) => ({
+    attributes: [attribute('credits', '60', { number: 60 }), attribute('education', education)],
+  });
+  const columns = fitAttributeColumns(['A', 'A', 'A', 'rare'].map(learner));
+  expect(encodeAttributes(learner('A').attributes, columns)).toEqual([0, 1]);
+  expect(encodeAttributes(learner('unseen').attributes, columns)).toEqual([0, 0]);
+  expect(encodeAttributes([], columns)).toEqual([0, 0]);
+  expect(encodeAttributes([attribute('credits', '1e9', { number: 1e9 })], columns)).toEqual([6, 0]);
+});

@@ -1,0 +1,87 @@
+import { describe, expect, it } from 'vitest';
+import { trainingJob } from '../../src/jobs/requests.ts';
+import { requireDataset } from '../../src/store/datasets.ts';
+import { listModels, requireModel } from '../../src/store/models.ts';
+import { courseTables, joinTables } from '../support/oulad.js';
+import { useServices } from '../support/services.js';
+
+const app = useServices();
+
+describe('case 1: training fails early, says why, and stores no model, on', () => {
+  it.each([
+    ['an empty dataset', joinTables(), ['there are no courses', 'Found 0 labelled enrollments', 'needs 30']],
+    [
+      'a course still running',
+      courseTables({ until: 30, outcomeOf: () => '' }),
+      ['no course has finished', 'Left out 1 course still running: AAA-2013J.'],
+    ],
+    [
+      '8 learners',
+      courseTables({ learners: 8 }),
+      ['too few learners', 'Found 8 labelled enrollments (5 Pass, 3 AtRisk); it needs 30'],
+    ],
+    [
+      '200 who all passed',
+      courseTables({ learners: 200, outcomeOf: () => 'Pass' }),
+      ['a class has too few', '(200 Pass, 0 AtRisk)', '5 in each class'],
+    ],
+    [
+      'a course with no end date',
+      courseTables({ length: '' }),
+      ['Left out 1 course with no end date: AAA-2013J.'],
+    ],
+  ])('%s', async (_name, tables, parts) => {
+    const dataset = await app.importOulad(tables);
+    const job = await app.run(trainingJob(app.database, { dataset, device: 'CPU' }));
+    expect(job).toMatchObject({ state: 'FAILED', errorCode: 'UNSUITABLE_DATA', model: null });
+    for (const part of parts) expect(job.error).toContain(part);
+    expect(await listModels(app.database, { datasets: [dataset] })).toEqual([]);
+  });
+});
+
+it('trains on the chosen courses, and tests on the chosen ones', async () => {
+  const keys = ['AAA-2013B', 'AAA-2013J', 'BBB-2013J', 'AAA-2014B'];
+  const dataset = await app.importOulad(
+    joinTables(...keys.map((key, index) => courseTables({ key, learners: 30, firstLearner: 100 * index }))),
+  );
+  const model = await requireModel(
+    app.database,
+    await app.train({ dataset, day: 14, courses: 'AAA-2013*', testCourses: '*-2014B', seed: 9 }),
+  );
+  expect(model).toMatchObject({
+    courses: ['AAA-2013B', 'AAA-2013J', 'AAA-2014B'],
+    split: {
+      description: 'Tested on the chosen courses (AAA-2014B).',
+      training: 54,
+      validation: 6,
+      test: 30,
+    },
+    ...{ architecture: 'APP_TGN', target: 'AT_RISK', day: 14, seed: 9, device: 'CPU:0', refitted: false },
+  });
+  expect(model.history.map(({ epoch }) => epoch)).toEqual([1, 2]);
+  await expect(trainingJob(app.database, { dataset, courses: 'AAA-2013B,ZZZ*' })).rejects.toThrow(
+    'No course matches "ZZZ*". The courses are: AAA-2013B,',
+  );
+});
+
+it('keeps one current model a target, which gives way only to a newer one with predictions', async () => {
+  const dataset = await app.importOulad(courseTables());
+  const current = async () =>
+    Object.fromEntries(
+      (await requireDataset(app.database, dataset)).currentModels.map(({ target, model }) => [target, model]),
+    );
+
+  const first = await app.train({ dataset, target: 'FAIL', day: 7 });
+  const other = await app.train({ dataset, target: 'AT_RISK', day: 7 });
+  await app.predict({ model: first });
+  const second = await app.train({ dataset, target: 'FAIL', day: 7 });
+  expect(await current()).toEqual({ FAIL: first, AT_RISK: other });
+
+  await app.predict({ model: second });
+  await app.predict({ model: first });
+  await app.predict({
+    model: await app.train({ dataset, target: 'FAIL', day: 7, settings: { protocol: 'paper' } }),
+  });
+  expect(await current()).toEqual({ FAIL: second, AT_RISK: other });
+  expect((await requireDataset(app.database, dataset)).primaryTarget).toBe('FAIL');
+});

@@ -1,0 +1,88 @@
+import fc from 'fast-check';
+import { allocateLog, mergeLogs, SECONDS_PER_DAY } from '../../src/domain/event-log.ts';
+import { listInputFiles } from '../../src/sources/input-files.ts';
+import { chooseSource } from '../../src/sources/registry.ts';
+import { simulationSchema } from '../../src/sources/simulator/options.ts';
+import { simulate } from '../../src/sources/simulator/simulator.ts';
+import { Stage } from '../../src/sources/stage.ts';
+import { openStagedData } from '../../src/sources/staged-courses.ts';
+import { validate } from '../../src/sources/validation.ts';
+import { ignore, newFolder } from './scratch.js';
+
+/** A log from `{ day or time, resource, kind, count, seconds }` in any order. */
+export function logOf(events) {
+  const log = allocateLog(events.length);
+  events.forEach(
+    ({ day = 0, time = day * SECONDS_PER_DAY, resource = 0, kind = 0, count = 1, seconds = 0 }, index) => {
+      for (const [column, value] of Object.entries({ time, resource, kind, count, seconds }))
+        log[column][index] = value;
+    },
+  );
+  return mergeLogs(allocateLog(0), log);
+}
+
+export function eventsOf(log) {
+  return [...log.time.keys()].map((index) =>
+    Object.fromEntries(Object.keys(log).map((column) => [column, log[column][index]])),
+  );
+}
+
+export const arbitraryLog = fc
+  .array(
+    fc.record({
+      time: fc.oneof(
+        fc.integer(),
+        fc.integer({ min: -3, max: 3 }).map((day) => day * SECONDS_PER_DAY),
+      ),
+      resource: fc.integer({ min: -1, max: 2 }),
+      kind: fc.nat(2),
+      count: fc.oneof(fc.nat(5), fc.maxSafeNat()),
+      seconds: fc.oneof(fc.constant(0), fc.nat()),
+    }),
+  )
+  .map(logOf);
+
+export function enrollmentOf(fields = {}) {
+  const unknown = { outcome: null, result: null, grade: null, registeredDay: null, withdrawnDay: null };
+  return { learner: 'a', ...unknown, log: logOf([]), attributes: [], submissions: [], ties: [], ...fields };
+}
+
+export function courseOf(fields = {}) {
+  const kinds = fields.kinds ?? ['quiz', 'forum', 'page'];
+  const resources = kinds.map((kind) => ({ key: `${kind}-1`, kind, name: null, isVideo: false }));
+  return {
+    key: 'C',
+    name: null,
+    start: null,
+    end: 60,
+    observedUntil: 60,
+    kinds,
+    resources,
+    assessments: [],
+    enrollments: [],
+    ...fields,
+  };
+}
+
+function staged(fill) {
+  return Stage.with(newFolder(), async (stage) => {
+    await fill(stage);
+    await validate(stage);
+    const data = await openStagedData(stage);
+    const courses = [];
+    for (const { key } of data.courses) courses.push(await data.read(key));
+    return { courses, files: stage.files };
+  });
+}
+
+/** What an import of `paths` would write. */
+export function readFiles(...paths) {
+  return staged(async (stage) => {
+    const files = await listInputFiles(paths, stage.folder);
+    await chooseSource(files, null).source.read(files, stage, ignore);
+  });
+}
+
+export async function simulatedCourses(options) {
+  return (await staged((stage) => simulate(simulationSchema.parse(options), stage, ignore))).courses;
+}

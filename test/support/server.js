@@ -1,0 +1,36 @@
+import { createClient } from 'graphql-ws';
+import { afterAll, beforeAll, expect } from 'vitest';
+import WebSocket from 'ws';
+import { startServer } from '../../src/api/server.ts';
+import { client } from './cli.js';
+
+export const TOKEN = 'test-token';
+
+/** Serves `app` on a free port for one test file. */
+export function useServer(app) {
+  const server = {
+    send: (query, variables) => client(`${server.url}/graphql`, TOKEN)(query, variables),
+
+    /** The data of a response that has no errors. */
+    async data(query, variables) {
+      const { data, errors } = await server.send(query, variables);
+      expect(errors).toBeUndefined();
+      return data;
+    },
+
+    /** Every event of a subscription, once it has completed. */
+    async subscribe(request, token = TOKEN) {
+      const url = `${server.url.replace('http', 'ws')}/graphql`;
+      const connectionParams = { Authorization: `Bearer ${token}` };
+      const socket = createClient({ url, connectionParams, webSocketImpl: WebSocket, retryAttempts: 0 });
+      const events = [];
+      for await (const event of socket.iterate(request)) events.push(event);
+      return events;
+    },
+  };
+  beforeAll(async () => {
+    Object.assign(server, await startServer(app, { port: 0, token: TOKEN }));
+  });
+  afterAll(() => server.close());
+  return server;
+}

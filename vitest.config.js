@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // Node and Vite would otherwise each load their own copy of graphql, and a schema from one fails in the other.
+  resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
+  test: {
+    include: ['test/**/*.test.js'],
+    globalSetup: 'test/support/global-setup.js',
+    setupFiles: 'test/support/seed.js',
+    reporters: ['default', './test/support/tally-reporter.js'],
+    silent: 'passed-only',
+    maxWorkers: 2,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
