@@ -1,5 +1,4 @@
 import 'reflect-metadata';
-import type { GraphQLSchema } from 'graphql';
 import { buildSchemaSync, type PubSub } from 'type-graphql';
 import { CourseResolver } from './course/resolver.ts';
 import { DatasetResolver } from './dataset/resolver.ts';
@@ -10,7 +9,7 @@ import { ModelResolver } from './model/resolver.ts';
 import { NodeResolver } from './node/resolver.ts';
 import { ScoringResolver } from './prediction/resolver.ts';
 
-export const schema: GraphQLSchema = buildSchemaSync({
+export const schema = buildSchemaSync({
   resolvers: [
     NodeResolver,
     DatasetResolver,

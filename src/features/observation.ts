@@ -5,7 +5,7 @@
 // later event, so no architecture can use them, even by mistake. This is the only place that cuts.
 //
 // A network that reads a whole sequence may answer several earlier days from one observation. It must then
-// answer each as it would from that day's own; test/learning/cutoff.test.ts holds every architecture to that.
+// answer each as it would from that day's own; test/learning/cutoff.test.js holds every architecture to that.
 import type {
   AttributeValue,
   CourseRecord,

@@ -113,7 +113,7 @@ export class JobQueue {
 
   private async drain(): Promise<void> {
     while (this.held.size > 0) {
-      const held = await this.nextToRun().catch((error: unknown) => void this.onError(error));
+      const held = await this.nextToRun().catch(this.onError);
       if (!held) {
         await sleep(BEAT_MS);
         continue;

@@ -31,6 +31,7 @@ const headers = { authorization: `Bearer ${takeToken()}` };
 const transport = createTransport({
   url: '/graphql',
   headers,
+  supportedMethods: ['POST'],
   enableIncrementalDelivery: false,
   subscriptionClient: createClient({
     url: `${location.origin.replace('http', 'ws')}/graphql`,

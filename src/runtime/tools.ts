@@ -30,7 +30,7 @@ export function requireNode(): string {
 export async function requireJava(): Promise<string> {
   const java = javaCommand();
   const { all } = await execa(java, ['-version'], { all: true, reject: false });
-  const version = /version "([^"]+)"/.exec(String(all))?.[1];
+  const version = /version "([^"]+)"/.exec(all)?.[1];
   if (version && parseInt(version) >= OLDEST_JAVA) return version;
   const place = java === 'java' ? 'on the PATH' : `at ${java}, where JAVA_HOME points`;
   const found = version ? `Java ${version}` : 'none';
@@ -40,7 +40,7 @@ export async function requireJava(): Promise<string> {
 /** Maven's version. */
 export async function requireMaven(): Promise<string> {
   const { all } = await execa('mvn', ['--batch-mode', '--version'], { all: true, reject: false });
-  const version = /Apache Maven (\d[\w.-]*)/.exec(String(all))?.[1];
+  const version = /Apache Maven (\d[\w.-]*)/.exec(all)?.[1];
   if (version) return version;
   throw missing('maven', 'Maven fetches Neo4j and TensorFlow, and no working `mvn` is on the PATH.');
 }

@@ -11,6 +11,23 @@ export interface CellType {
 
 export const text: CellType = { parse: (cell) => cell, expected: 'text' };
 
+/** Text that names a category, with the no-break spaces of a web page made plain. */
+export const label: CellType = { ...text, parse: (cell) => `replace(${cell}, chr(160), ' ')` };
+
+/**
+ * An id from a source whose ids are whole numbers. `11391.0` and `11,391` are 11391 after a trip through pandas
+ * or a spreadsheet. `1.14E+04` has lost digits, and is refused. Any other text stays as it is, as does `007`.
+ */
+export const numericKey: CellType = {
+  parse: (cell) => `CASE
+    WHEN NOT (${['.', ',', ' ', '#', '+', '\u00a0', '\u202f'].map((mark) => `contains(${cell}, '${mark}')`).join(' OR ')}) THEN ${cell}
+    WHEN regexp_full_match(${cell}, '\\d+[.,]00?') THEN regexp_extract(${cell}, '\\d+')
+    WHEN regexp_full_match(${cell}, '[1-9]\\d{0,2}([.,\\pZ]\\d{3})+') THEN regexp_replace(${cell}, '\\D', '', 'g')
+    WHEN NOT regexp_full_match(${cell}, '\\d[\\d.,]*[eE]\\+\\d+|#.*[!?]') THEN ${cell}
+  END`,
+  expected: 'a whole id (a spreadsheet may have rounded it; format the column as text)',
+};
+
 export function optional(type: CellType): CellType {
   return { ...type, optional: true };
 }

@@ -34,7 +34,7 @@ export async function validate(stage: Stage): Promise<void> {
   };
   const enrollment = { course: 'course', learner: 'learner' };
 
-  for (const table of ['enrollments', 'resources', 'assessments'] as const) {
+  for (const table of ['enrollments', 'resources', 'assessments', 'events'] as const) {
     await requireMatch(table, 'courses', { course: 'key' }, 'the course is unknown');
   }
   await requireMatch(
@@ -63,10 +63,12 @@ function refuseMostlyBadFiles({ files }: Stage): void {
     const faults = skipped.filter(({ reason }) => reason !== REPEATED);
     const bad = sum(faults.map((fault) => fault.rows));
     if (bad * 2 <= rows) continue;
-    const { reason } = faults.reduce((commonest, next) => (next.rows > commonest.rows ? next : commonest));
+    const { reason, firstRows } = faults.reduce((commonest, next) =>
+      next.rows > commonest.rows ? next : commonest,
+    );
     throw new UserError(
       'BAD_DATA',
-      `${formatCount(bad)} of the ${formatCount(rows)} rows of ${name} cannot be used, most often because ${reason}. Check that the files come from one export.`,
+      `${formatCount(bad)} of the ${formatCount(rows)} rows of ${name} cannot be used, most often because ${reason}, as in row ${firstRows[0]}. Check that the files are whole, and come from one export.`,
     );
   }
 }

@@ -104,7 +104,7 @@ export class TrainingStep<Shapes extends InputShapes, Loss extends string> {
   private shardRun(feed: Feed<Shapes>, index: number): Run {
     // Random numbers are a pure function of this pair, so a resumed run draws what an unbroken one would.
     const $draw = Int32Array.of(this.optimizer.seed, this.steps * 64 + index);
-    const feeds = this.shard.feedsOf({ ...feed, $draw } as Parameters<typeof this.shard.feedsOf>[0]);
+    const feeds = this.shard.feedsOf({ ...feed, $draw });
     return { feeds, fetches: [this.shard.result.vector] };
   }
 

@@ -40,11 +40,11 @@ it('case 18: works, with its sample queries, in a browser that reaches nothing b
   await page.goto(`${server.url}/?token=${TOKEN}`);
   await page.getByText('query Overview').waitFor();
   expect(page.url()).toBe(`${server.url}/playground`);
-  const tabs = await page.getByRole('tablist', { name: 'Select active operation' }).innerText();
+  const tabs = await page.getByRole('list', { name: 'Select active operation' }).innerText();
   for (const title of ['Overview', 'MostAtRisk', 'OneLearner', 'Embeddings', 'ModelQuality', 'Train'])
     expect(tabs).toContain(title);
 
-  await page.getByRole('button', { name: /^(Run|Execute) (query|operation)/i }).click();
+  await page.getByRole('button', { name: 'Run operation' }).click();
   await page.getByText(`"${name}"`).waitFor();
   expect(problems).toEqual([]);
 });

@@ -120,7 +120,6 @@ describe('files as people save them', () => {
     asReleased(
       rows.map((cells, row) => cells.map((cell, column) => (row > 0 ? change(cell, rows[0][column]) : cell))),
     );
-  const isKey = (column) => column.startsWith('id_');
 
   it.each(
     Object.entries({
@@ -138,9 +137,7 @@ describe('files as people save them', () => {
         plain([header.map((name) => ` ${name.toUpperCase().replaceAll('_', ' ')}`), ...rows]),
       'an index column, and columns in another order': (rows) =>
         plain(rows.map((cells, row) => [row || '', ...cells.toReversed()])),
-      'whole numbers as floats': eachCell((cell, column) =>
-        Number.isInteger(cell) && !isKey(column) ? `${cell}.0` : cell,
-      ),
+      'whole numbers as floats': eachCell((cell) => (Number.isInteger(cell) ? `${cell}.0` : cell)),
       'thousands separators': eachCell((cell) => (cell === 1234 ? '1,234' : cell)),
       'NA for missing': eachCell((cell) => (cell === '' ? 'NA' : cell)),
       'outcomes in lower case': eachCell((cell, column) =>
@@ -211,6 +208,10 @@ describe('rows that cannot be used', () => {
     [
       { studentInfo: [{}, { final_result: 'Fail' }] },
       'Rows 1 and 2 of studentInfo.csv say different things about AAA, 2013J, 1.',
+    ],
+    [
+      { studentInfo: [{ id_student: '1.14E+04' }] },
+      'id_student is not a whole id (a spreadsheet may have rounded it',
     ],
     [
       { studentInfo: [{ final_result: 'Passed' }] },

@@ -16,7 +16,7 @@ export const withSession = (scope, use, values = scope.initialValues(new Random(
 export const NO_DECAY = { weightDecay: 0, seed: 1 };
 
 /** The loss, and its gradient for each weight. */
-export async function referenceGradients(scope, { values }, shapes, feed, loss) {
+async function referenceGradients(scope, { values }, shapes, feed, loss) {
   await tf.setBackend('cpu');
   try {
     let offset = 0;

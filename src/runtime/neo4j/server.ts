@@ -125,7 +125,7 @@ async function stopOrphan(folder: string): Promise<void> {
   // Process ids are reused, so the command line must name this very folder.
   const isOurs = async () => {
     const { stdout } = await execa('ps', ['-ww', '-o', 'args=', '-p', pid], { reject: false });
-    return String(stdout).includes(`${MAIN_CLASS} --home-dir ${folder} `);
+    return stdout.includes(`${MAIN_CLASS} --home-dir ${folder} `);
   };
   if (await isOurs()) process.kill(Number(pid));
   while (await isOurs()) await sleep(100);

@@ -34,7 +34,6 @@ const DECLARATIONS = `
   void TF_SetAttrFloat(void *, str, float)
   void TF_SetAttrShape(void *, str, int64 *, int)
   void TF_SetAttrTensor(void *, str, void *, void *)
-  void TF_SetAttrValueProto(void *, str, void *, size_t, void *)
   int TF_GraphGetTensorNumDims(void *, Port, void *)
   void TF_GraphGetTensorShape(void *, Port, _Out_ int64 *, int, void *)
   void *TF_AllocateTensor(int, int64 *, int, size_t)
@@ -55,6 +54,8 @@ const DECLARATIONS = `
 type Call<Result> = (...parameters: unknown[]) => Result;
 type Returning<Result, Names extends string> = Record<`TF_${Names}`, Call<Result>>;
 
+export type AttributeSetter = 'String' | 'Bool' | 'Type' | 'Int' | 'IntList' | 'Float' | 'Shape' | 'Tensor';
+
 export type CApi = Returning<string, 'Version' | 'Message' | 'DeviceListName'> &
   Returning<
     number,
@@ -72,7 +73,7 @@ export type CApi = Returning<string, 'Version' | 'Message' | 'DeviceListName'> &
     undefined,
     | `Delete${'Status' | 'Graph' | 'Tensor' | 'SessionOptions' | 'Session' | 'DeviceList'}`
     | `Add${'Input' | 'InputList' | 'ControlInput'}`
-    | `SetAttr${'String' | 'Bool' | 'Type' | 'Int' | 'IntList' | 'Float' | 'Shape' | 'Tensor' | 'ValueProto'}`
+    | `SetAttr${AttributeSetter}`
     | 'GraphGetTensorShape'
     | 'SetConfig'
   > & {

@@ -1,4 +1,14 @@
-import { type CellType, decimal, oneOf, optional, text, wholeNumber, yesOrNo } from '../cell-types.ts';
+import {
+  type CellType,
+  decimal,
+  label,
+  numericKey,
+  oneOf,
+  optional,
+  text,
+  wholeNumber,
+  yesOrNo,
+} from '../cell-types.ts';
 import type { CsvLayout } from '../csv.ts';
 
 const day = wholeNumber(-5000, 5000);
@@ -26,14 +36,18 @@ export const FILES = {
     onBadRow: 'stop',
   },
   vle: {
-    columns: { ...course, id_site: text, activity_type: { ...text, parse: (cell) => `lower(${cell})` } },
+    columns: {
+      ...course,
+      id_site: numericKey,
+      activity_type: { ...text, parse: (cell) => `lower(${cell})` },
+    },
     onBadRow: 'stop',
   },
   assessments: {
     columns: {
       ...course,
-      id_assessment: text,
-      assessment_type: optional(text),
+      id_assessment: numericKey,
+      assessment_type: optional(label),
       date: optional(day),
       weight: optional(decimal(0, 100)),
     },
@@ -42,10 +56,10 @@ export const FILES = {
   studentInfo: {
     columns: {
       ...course,
-      id_student: text,
+      id_student: numericKey,
       gender: optional(code),
-      region: optional(text),
-      highest_education: optional(text),
+      region: optional(label),
+      highest_education: optional(label),
       imd_band: optional(deprivationBand),
       age_band: optional(ageBand),
       num_of_prev_attempts: optional(wholeNumber(0, 1000)),
@@ -61,7 +75,7 @@ export const FILES = {
   studentRegistration: {
     columns: {
       ...course,
-      id_student: text,
+      id_student: numericKey,
       date_registration: optional(day),
       date_unregistration: optional(day),
     },
@@ -69,8 +83,8 @@ export const FILES = {
   },
   studentAssessment: {
     columns: {
-      id_assessment: text,
-      id_student: text,
+      id_assessment: numericKey,
+      id_student: numericKey,
       date_submitted: day,
       is_banked: optional(yesOrNo),
       score: optional(decimal(0, 100)),
@@ -78,7 +92,13 @@ export const FILES = {
     onBadRow: 'skip',
   },
   studentVle: {
-    columns: { ...course, id_student: text, id_site: text, date: day, sum_click: wholeNumber(0, 1e12) },
+    columns: {
+      ...course,
+      id_student: numericKey,
+      id_site: numericKey,
+      date: day,
+      sum_click: wholeNumber(0, 1e12),
+    },
     onBadRow: 'skip',
   },
 } satisfies Record<string, CsvLayout>;

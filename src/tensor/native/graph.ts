@@ -1,5 +1,5 @@
-import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import {
+  type AttributeSetter,
   type CApi,
   checkStatus,
   type Pointer,
@@ -14,12 +14,10 @@ export type Values = Float32Array | Int32Array | Uint8Array;
 
 export type Attribute =
   | { string: string }
-  | { strings: string[] }
   | { int: number | number[] }
   | { float: number }
   | { bool: boolean }
   | { type: number }
-  | { types: number[] }
   | { shape: readonly number[] }
   | { tensor: Pointer };
 
@@ -43,11 +41,7 @@ export class Graph {
   /** Adds an operation that runs after those in `after`, and returns its first output. A nested list is a list input. */
   add(type: string, inputs: (Port | Port[])[], attributes: Attributes = {}, after: Port[] = []): Port {
     const { api } = this;
-    const description = api.TF_NewOperation(
-      this.pointer,
-      type,
-      `${type.replace('_', '')}.${this.operationCount++}`,
-    );
+    const description = api.TF_NewOperation(this.pointer, type, `${type}.${this.operationCount++}`);
     for (const input of inputs) {
       if (Array.isArray(input)) api.TF_AddInputList(description, input, input.length);
       else api.TF_AddInput(description, input);
@@ -78,11 +72,11 @@ export class Graph {
   shapeOf(port: Port): number[] {
     const rank = this.checked(this.api.TF_GraphGetTensorNumDims(this.pointer, port, this.status));
     const shape = new Array<number>(Math.max(0, rank)).fill(0);
-    this.checked(this.api.TF_GraphGetTensorShape(this.pointer, port, shape, rank, this.status));
+    this.api.TF_GraphGetTensorShape(this.pointer, port, shape, rank, this.status);
     if (rank < 0 || shape.includes(-1)) {
       throw new Error('A shape depends on the data, so the step cannot be compiled. Pad and mask instead.');
     }
-    return shape;
+    return this.checked(shape);
   }
 
   dispose(): void {
@@ -92,36 +86,22 @@ export class Graph {
 
   private setAttribute(description: Pointer, name: string, attribute: Attribute): void {
     const { api, status } = this;
-    if ('string' in attribute)
-      api.TF_SetAttrString(description, name, attribute.string, attribute.string.length);
-    else if ('float' in attribute) api.TF_SetAttrFloat(description, name, attribute.float);
-    else if ('bool' in attribute) api.TF_SetAttrBool(description, name, Number(attribute.bool));
-    else if ('type' in attribute) api.TF_SetAttrType(description, name, attribute.type);
-    else if ('shape' in attribute)
-      api.TF_SetAttrShape(description, name, attribute.shape, attribute.shape.length);
-    else if ('tensor' in attribute)
-      this.checked(api.TF_SetAttrTensor(description, name, attribute.tensor, status));
-    else if (!('int' in attribute)) {
-      const value = encodeList(attribute);
-      this.checked(api.TF_SetAttrValueProto(description, name, value, value.length, status));
-    } else if (Array.isArray(attribute.int)) {
-      api.TF_SetAttrIntList(description, name, attribute.int, attribute.int.length);
-    } else api.TF_SetAttrInt(description, name, attribute.int);
+    const set = (kind: AttributeSetter, ...value: unknown[]) =>
+      api[`TF_SetAttr${kind}`](description, name, ...value);
+    if ('string' in attribute) set('String', attribute.string, attribute.string.length);
+    else if ('float' in attribute) set('Float', attribute.float);
+    else if ('bool' in attribute) set('Bool', Number(attribute.bool));
+    else if ('type' in attribute) set('Type', attribute.type);
+    else if ('shape' in attribute) set('Shape', attribute.shape, attribute.shape.length);
+    else if ('tensor' in attribute) set('Tensor', attribute.tensor, status);
+    else if (Array.isArray(attribute.int)) set('IntList', attribute.int, attribute.int.length);
+    else set('Int', attribute.int);
   }
 
   private checked<Result>(result: Result): Result {
     checkStatus(this.api, this.status);
     return result;
   }
-}
-
-/** An `AttrValue` message that holds a list. */
-function encodeList(list: { strings: string[] } | { types: number[] }): Uint8Array {
-  const writer = new BinaryWriter().tag(1, WireType.LengthDelimited).fork();
-  if ('strings' in list)
-    for (const text of list.strings) writer.tag(2, WireType.LengthDelimited).string(text);
-  else for (const type of list.types) writer.tag(6, WireType.Varint).int32(type);
-  return writer.join().finish();
 }
 
 function dataTypeOf(values: Values): number {
