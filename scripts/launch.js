@@ -2,11 +2,14 @@
 // and then runs the task. It is JavaScript, and imports nothing, because it comes before both.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+
+const setupLock = path.join(root, '.setup.lock');
 
 /** Each task's entry point, and the arguments that come before the user's. */
 const TASKS = new Map([
@@ -25,7 +28,8 @@ function fingerprint(places) {
       : [''];
     for (const name of names) {
       const file = path.join(place, name);
-      if (statSync(file).isFile()) hash.update(name).update(readFileSync(file));
+      if (statSync(file).isFile() && !name.includes('__pycache__'))
+        hash.update(name).update(readFileSync(file));
     }
   }
   return hash.digest('hex');
@@ -39,10 +43,35 @@ function fingerprint(places) {
  */
 async function refresh({ title, stamp, inputs }, work) {
   const [file, wanted] = [path.join(root, stamp), fingerprint(inputs)];
-  if (existsSync(file) && readFileSync(file, 'utf8') === wanted) return;
+  const isFresh = () => existsSync(file) && readFileSync(file, 'utf8') === wanted;
+  while (!isFresh() && !tryLock()) await sleep(200);
+  if (isFresh()) return;
   console.error(`${title}…`);
   await work();
   writeFileSync(file, wanted);
+}
+
+/** Takes the set-up for this process, unless another that is still alive has it. */
+function tryLock() {
+  try {
+    writeFileSync(setupLock, String(process.pid), { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EEXIST') throw error;
+  }
+  const holder = lockHolder();
+  if (holder === null) rmSync(setupLock, { force: true });
+  return holder === process.pid;
+}
+
+function lockHolder() {
+  try {
+    const pid = Number(readFileSync(setupLock, 'utf8'));
+    process.kill(pid, 0);
+    return pid;
+  } catch {
+    return null;
+  }
 }
 
 function installPackages() {
@@ -79,6 +108,8 @@ await refresh(
   },
   async () => (await import('./build.js')).buildPlayground(),
 );
+
+if (lockHolder() === process.pid) rmSync(setupLock);
 
 const [task, ...userArguments] = process.argv.slice(2);
 const [entry, ...ownArguments] = TASKS.get(task) ?? [];

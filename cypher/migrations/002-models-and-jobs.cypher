@@ -4,3 +4,4 @@ CREATE INDEX scoring_job IF NOT EXISTS FOR (n:Scoring) ON (n.job);
 CREATE CONSTRAINT job_id IF NOT EXISTS FOR (n:Job) REQUIRE n.id IS UNIQUE;
 CREATE INDEX job_state IF NOT EXISTS FOR (n:Job) ON (n.state);
 CREATE CONSTRAINT lock_name IF NOT EXISTS FOR (n:Lock) REQUIRE n.name IS UNIQUE;
+CREATE INDEX job_dataset IF NOT EXISTS FOR (n:Job) ON (n.dataset);

@@ -119,7 +119,8 @@ export function createLoaders(database: Database, memory: Memory) {
       remember(
         ['scorings', id, revision, name],
         async () => {
-          const standing = (await headers(id)).filter(
+          // Not through the loader, whose answer may be from before this revision.
+          const standing = (await listScorings(database, [id])).filter(
             (header) =>
               header.dataset === name &&
               header.revision <= revision &&

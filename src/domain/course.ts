@@ -89,6 +89,11 @@ export function isFinished(course: Course): boolean {
   return course.end !== null && course.observedUntil >= course.end;
 }
 
+/** Whether the learner is known to have stayed to the end. */
+export function hasCompleted({ result }: Enrollment): boolean {
+  return result === 'passed' || result === 'failed';
+}
+
 /** Orders keys the same way on every machine, whatever its locale. */
 export function compareKeys(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { compareKeys, type CourseRecord, type EnrollmentRecord } from './course.ts';
+import { compareKeys, type CourseRecord, type EnrollmentRecord, hasCompleted } from './course.ts';
 import { allocateLog, type EventLog, mergeLogs, NO_RESOURCE } from './event-log.ts';
 
 export interface CourseChange {
@@ -18,13 +18,25 @@ export function mergeCourse(stored: CourseRecord | null, incoming: CourseRecord)
 
   // Stored logs refer to kinds and resources by position, so both lists only ever grow at the end.
   const kinds = [...new Set([...stored.kinds, ...incoming.kinds])];
-  const resources = mergeBy(stored.resources, incoming.resources, ({ key }) => key);
+  // A resource keeps its first kind. Under a new one its events would look new too, and count twice.
+  const resources = mergeBy(
+    stored.resources,
+    incoming.resources,
+    ({ key }) => key,
+    (a, b) => ({ ...overlay(a, b), kind: a.kind }),
+  );
   const resourcePositions = new Map(resources.map(({ key }, position) => [key, position]));
   const newResource = incoming.resources.map(({ key }) => resourcePositions.get(key) ?? NO_RESOURCE);
   const newKind = incoming.kinds.map((kind) => kinds.indexOf(kind));
+  const resourceKinds = resources.map(({ kind }) => kinds.indexOf(kind));
   const renumber = (log: EventLog): EventLog => ({
     ...log,
-    kind: log.kind.map((kind) => newKind[kind]),
+    kind: log.kind.map((kind, event) => {
+      const resource = log.resource[event];
+      const isOfResource =
+        resource !== NO_RESOURCE && incoming.resources[resource].kind === incoming.kinds[kind];
+      return isOfResource ? resourceKinds[newResource[resource]] : newKind[kind];
+    }),
     resource: log.resource.map((resource) => (resource === NO_RESOURCE ? resource : newResource[resource])),
   });
 
@@ -63,8 +75,8 @@ export function inCanonicalOrder(record: EnrollmentRecord): EnrollmentRecord {
 function mergeEnrollment(stored: EnrollmentRecord | undefined, incoming: EnrollmentRecord): EnrollmentRecord {
   if (!stored) return { ...incoming, log: mergeLogs(allocateLog(0), incoming.log) };
   const merged = overlay(stored, incoming);
-  // A learner who is now reported to have passed did not leave, whatever an earlier export said.
-  const reinstated = incoming.result === 'passed' && incoming.withdrawnDay === null;
+  // A learner who is now reported to have stayed to the end did not leave, whatever an earlier export said.
+  const reinstated = hasCompleted(incoming) && incoming.withdrawnDay === null;
   return inCanonicalOrder({
     ...merged,
     withdrawnDay: reinstated ? null : merged.withdrawnDay,

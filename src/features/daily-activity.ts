@@ -12,7 +12,7 @@ export interface DailyActivity {
   count: Float32Array;
 }
 
-function namesOf(course: CourseOutline, grain: Grain): string[] {
+export function namesOf(course: CourseOutline, grain: Grain): string[] {
   return grain === 'kind' ? course.kinds : course.resources.map(({ key }) => key);
 }
 

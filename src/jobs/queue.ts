@@ -1,17 +1,15 @@
-import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { messageOf, UserError } from '../domain/errors.ts';
 import type { Job } from '../domain/job.ts';
-import { scratchFolder } from '../runtime/home.ts';
 import type { Database } from '../store/database.ts';
-import { discardFirstImport } from '../store/import-writer.ts';
 import * as jobs from '../store/jobs.ts';
-import { tidyScorings } from '../store/scorings.ts';
+import { tidyUpAfter } from './tidy-up.ts';
 import { Worker } from './worker/worker.ts';
 
 interface Held {
   job: Job;
-  latest?: { progress: number; message: string };
+  latest: { progress?: number; message?: string };
   worker?: Worker;
   /** Set once the job is no longer ours to run. */
   lost?: boolean;
@@ -30,6 +28,7 @@ export class JobQueue {
   private readonly held = new Map<string, Held>();
   private readonly closing = new AbortController();
   private readonly loops: Promise<void>[];
+  private readonly oneAtATime = pLimit(1);
   private draining: Promise<void> | null = null;
 
   /** `onError` hears of faults that are not the user's, which a job reports only in short. */
@@ -90,11 +89,7 @@ export class JobQueue {
   async close(): Promise<void> {
     this.closing.abort();
     await Promise.all(this.loops);
-    for (const held of [...this.held.values()].reverse()) {
-      held.lost = true;
-      await held.worker?.stop();
-      await jobs.releaseJob(this.database, held.job).catch(this.onError);
-    }
+    for (const held of this.held.values()) this.lose(held);
     await this.idle();
   }
 
@@ -102,7 +97,7 @@ export class JobQueue {
     // The same job again means that our own lease lapsed, and the attempt in hand is void.
     const lapsed = this.held.get(job.id);
     if (lapsed) this.lose(lapsed);
-    this.held.set(job.id, { job });
+    this.held.set(job.id, { job, latest: {} });
     this.draining ??= this.drain();
   }
 
@@ -119,8 +114,10 @@ export class JobQueue {
         continue;
       }
       if (!held.lost) await this.run(held).catch(this.onError);
-      await this.tidyUp(held.job).catch(this.onError);
+      await tidyUpAfter(this.database, held.job).catch(this.onError);
       if (this.held.get(held.job.id) === held) this.held.delete(held.job.id);
+      // A beat that is under way would otherwise renew the lease after it has been ended.
+      await this.oneAtATime(() => jobs.releaseJob(this.database, held.job)).catch(this.onError);
     }
     this.draining = null;
   }
@@ -154,19 +151,14 @@ export class JobQueue {
     }
   }
 
-  private async tidyUp(job: Job): Promise<void> {
-    if (job.kind === 'PREDICT') await tidyScorings(this.database, job, job.model);
-    if (job.kind !== 'IMPORT') return;
-    const now = await jobs.requireJob(this.database, job.id);
-    if (now.attempt !== job.attempt) return;
-    await rm(scratchFolder(job.id), { recursive: true, force: true });
-    if (now.state === 'FAILED' || now.state === 'CANCELLED') await discardFirstImport(this.database, job);
+  private beat(): Promise<void> {
+    return this.oneAtATime(() => this.renew());
   }
 
-  private async beat(): Promise<void> {
-    const held = [...this.held.values()].filter(({ lost }) => !lost);
+  private async renew(): Promise<void> {
+    const held = [...this.held.values()];
     if (held.length === 0) return;
-    const claims = held.map(({ job: { id, attempt }, latest }) => ({ id, attempt, ...latest }));
+    const claims = held.map(({ job: { id, attempt }, latest }) => ({ id, attempt, latest }));
     const kept = await jobs.renewClaims(this.database, claims);
     for (const each of held) if (!kept.includes(each.job.id)) this.lose(each);
   }

@@ -15,6 +15,8 @@ export interface Services {
   embedder: Embedder;
   /** Neo4j Browser, where the server is the managed one. */
   browserUrl: string | null;
+  /** Resolves to the reason if the managed Neo4j stops by itself. */
+  lost: Promise<Error>;
   /** Hears of faults that are not the user's. */
   onError: (error: unknown) => void;
   close(): Promise<void>;
@@ -56,6 +58,7 @@ export async function openServices({
     queue,
     embedder,
     browserUrl: neo4j.browserUrl,
+    lost: neo4j.lost,
     onError,
     async close() {
       await Promise.all([queue.close(), embedder.close()]);

@@ -1,4 +1,4 @@
-import { type CourseRecord, isFinished } from '../domain/course.ts';
+import { type CourseRecord, hasCompleted, isFinished } from '../domain/course.ts';
 import { UserError } from '../domain/errors.ts';
 import { groupBy } from '../domain/group-by.ts';
 import type { Target } from '../domain/model.ts';
@@ -72,11 +72,18 @@ export function describeExamples(examples: Example[], target: Target): string {
 function problemOf(course: CourseRecord, day: number | null): string | null {
   if (course.end === null) return 'with no end date';
   if (!isFinished(course)) return 'still running';
-  // Withdrawals are known early. Without the others' results, such a course would teach that everyone leaves.
-  if (course.enrollments.every(({ result }) => result === null || result === 'withdrawn'))
-    return 'with no outcomes yet';
+  if (!hasResults(course)) return 'with no outcomes yet';
   if (day !== null && day > course.observedUntil) return `not observed until day ${day}`;
   return null;
+}
+
+/** Withdrawals are known early. While they are most of what is known, a course would teach that everyone leaves. */
+function hasResults({ enrollments }: CourseRecord): boolean {
+  const completed = enrollments.filter(hasCompleted).length;
+  const [withdrawn, unknown] = ['withdrawn', null].map(
+    (wanted) => enrollments.filter(({ result }) => result === wanted).length,
+  );
+  return completed > Math.min(withdrawn, unknown);
 }
 
 function examplesOf(course: CourseRecord, { target, day, settings }: Task): Example[] {

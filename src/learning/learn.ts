@@ -81,7 +81,7 @@ export async function learn(
   if (!measured.result) {
     throw new UserError(
       'UNSUITABLE_DATA',
-      'No test learner can be measured: none stays for a week, or their activity is all of types that training never saw. Choose a day, or another test set.',
+      'No test learner can be measured: none stays for a week, or their kinds of activity, or their sites, are all unknown to training. Choose a day, or another test set.',
     );
   }
   const { fit } = refitted

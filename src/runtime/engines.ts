@@ -34,7 +34,7 @@ export async function installEngines(engines: Engine[], progress: Progress): Pro
   const cache = cacheFolder();
   await mkdir(cache, { recursive: true });
   progress(0, 'Waiting for the cache');
-  await withLock(cache, async () => {
+  await withLock(path.join(cache, 'installing'), async () => {
     const missing = engines.filter((engine) => !isInstalled(engine));
     if (missing.length === 0) return;
     for (const name of await readdir(cache)) {

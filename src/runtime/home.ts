@@ -20,7 +20,7 @@ export async function privateFolder(...parts: string[]): Promise<string> {
 }
 
 /** Where a job keeps its working files. They hold learners' data, so they stay inside the home. */
-export function scratchFolder(job: string): string {
+export function scratchFolder(job = ''): string {
   return path.join(homeFolder(), 'scratch', job);
 }
 

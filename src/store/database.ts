@@ -55,8 +55,10 @@ export class Database {
   write: RunQuery = (name, parameters) => this.transaction((run) => run(name, parameters));
 
   /** All of `work` or none. The driver runs it again after a deadlock, so it must have no other effect. */
-  transaction<Result>(work: (run: RunQuery) => Promise<Result>): Promise<Result> {
-    return this.inSession((session) => session.executeWrite((transaction) => work(this.runner(transaction))));
+  transaction<Result>(work: (run: RunQuery) => Promise<Result>, timeout?: number): Promise<Result> {
+    return this.inSession((session) =>
+      session.executeWrite((transaction) => work(this.runner(transaction)), { timeout }),
+    );
   }
 
   /** For a query that commits as it goes, with `IN TRANSACTIONS`. */

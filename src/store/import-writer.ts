@@ -78,6 +78,7 @@ export class ImportWriter {
         onWritten(batch.length / enrollments.length);
       }
     }
+    await database.write('import/course-done', key);
     if (enrollments.length === 0) onWritten(1);
   }
 

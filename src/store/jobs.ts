@@ -7,6 +7,9 @@ import type { Database, Parameters, RunQuery } from './database.ts';
 /** A job whose holder has been silent this long is taken to be abandoned. */
 const LEASE_SECONDS = 15;
 
+/** Neo4j takes the lock back from a process that is suspended while it holds it. */
+const LOCK_TIMEOUT_MS = 8000;
+
 export type NewJob = Pick<Job, 'kind' | 'dataset' | 'request' | 'model'>;
 
 type JobRow = Omit<Job, 'request' | 'createdAt' | 'startedAt' | 'finishedAt'> & {
@@ -53,7 +56,7 @@ export async function startJob(database: Database, { id, attempt }: Claim): Prom
 /** Extends the leases and stores the progress. Returns the ids whose claims still hold. */
 export async function renewClaims(
   database: Database,
-  claims: (Claim & { progress?: number; message?: string })[],
+  claims: (Claim & { latest: Partial<Pick<Job, 'progress' | 'message'>> })[],
 ): Promise<string[]> {
   return (await locked<{ id: string }>(database, 'jobs/renew', { claims, ...holder() })).map(({ id }) => id);
 }
@@ -63,7 +66,7 @@ export function adoptJobs(database: Database): Promise<{ id: string; interruptio
   return locked(database, 'jobs/adopt', holder());
 }
 
-/** Hands a job back, for the next server to adopt at once. */
+/** Ends a claim. If the job has not ended, the next server adopts it at once. */
 export async function releaseJob(database: Database, { id, attempt }: Claim): Promise<void> {
   await locked(database, 'jobs/release', { id, attempt });
 }
@@ -103,5 +106,5 @@ function locked<Row>(database: Database, query: string, parameters: Parameters):
   return database.transaction(async (run) => {
     await run('jobs/lock');
     return run<Row>(query, parameters);
-  });
+  }, LOCK_TIMEOUT_MS);
 }

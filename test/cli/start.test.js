@@ -46,6 +46,22 @@ it('imports, trains and scores a path weekly, survives being killed, and does no
   expect(await (await start([folder], env)).query(OVERVIEW)).toEqual(before);
 });
 
+it('completes a demonstration that was interrupted, and exits with the reason when its Neo4j dies', async () => {
+  const env = { LEARNERGRAPH_HOME: newFolder() };
+  await cliJson(['simulate', '--learners', '60', '--terms', '1', '--days', '14'], env);
+  const server = await start([], env);
+  expect((await server.query(OVERVIEW)).data.datasets[0].courses.nodes[0].scorings).toHaveLength(2);
+
+  const [java] = (await processesNaming(env.LEARNERGRAPH_HOME)).filter(({ command }) =>
+    command.includes('CommunityEntryPoint'),
+  );
+  process.kill(java.pid, 'SIGKILL');
+  expect(await server.ended()).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('Neo4j has stopped'),
+  });
+});
+
 it('starts one Neo4j for commands that begin at once', async () => {
   const env = { LEARNERGRAPH_HOME: newFolder() };
   const results = await Promise.all([1, 2, 3].map(() => cli(['query', '{ datasets { name } }'], env)));

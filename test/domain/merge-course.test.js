@@ -32,10 +32,19 @@ it('lets a newer value correct an older one, and an empty value erase nothing', 
   expect(mergeCourse(stored, withOne(corrected)).course.enrollments).toMatchObject([corrected]);
 });
 
-it('forgets the withdrawal of a learner who is now reported to have passed', () => {
-  const { course } = mergeCourse(
-    withOne({ withdrawnDay: 9 }),
-    withOne({ outcome: 'Pass', result: 'passed' }),
-  );
-  expect(course.enrollments[0].withdrawnDay).toBeNull();
+it.each(['passed', 'failed'])(
+  'forgets the withdrawal of a learner who is now reported to have %s',
+  (result) => {
+    const { course } = mergeCourse(withOne({ withdrawnDay: 9 }), withOne({ result }));
+    expect(course.enrollments[0].withdrawnDay).toBeNull();
+  },
+);
+
+it("counts a resource's events once when a later export gives it another kind", () => {
+  const log = logOf([{ count: 6 }]);
+  const exportOf = (kind) => withOne({ log }, { kinds: [kind], resources: [{ key: 'r', kind, name: null }] });
+  expect(mergeCourse(exportOf('url'), exportOf('page')).course).toMatchObject({
+    enrollments: [],
+    resources: [{ kind: 'url' }],
+  });
 });

@@ -2,7 +2,7 @@ import { beforeAll, expect, it, vi } from 'vitest';
 import { JobQueue } from '../../src/jobs/queue.ts';
 import { simulationJob, trainingJob } from '../../src/jobs/requests.ts';
 import { watchJob } from '../../src/jobs/watch.ts';
-import { createJob, publish, requireJob, startJob } from '../../src/store/jobs.ts';
+import { createJob, publish, releaseJob, requireJob, startJob } from '../../src/store/jobs.ts';
 import { listModels } from '../../src/store/models.ts';
 import { processesNaming } from '../support/cli.js';
 import { ignore } from '../support/scratch.js';
@@ -67,6 +67,7 @@ it('makes a job wait while its dataset is being imported', async () => {
     10_000,
   );
   await app.queue.cancel(holder.id);
+  await releaseJob(app.database, holder);
   expect((await app.finish(job)).state).toBe('SUCCEEDED');
 });
 

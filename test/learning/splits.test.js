@@ -53,9 +53,9 @@ describe('examples', () => {
     expect(examplesOf([course])).toHaveLength(39);
   });
 
-  it('leave out a course whose only outcomes are withdrawals', () => {
+  it('leave out a course whose outcomes so far are withdrawals and an early result', () => {
     const interim = run('B', null);
-    for (const each of interim.enrollments) if (each.result !== 'withdrawn') each.result = null;
+    for (const each of interim.enrollments.slice(1)) if (each.result !== 'withdrawn') each.result = null;
     expect(gatherExamples([run('A', null), interim], taskOf()).leftOut).toEqual([
       'Left out 1 course with no outcomes yet: B.',
     ]);

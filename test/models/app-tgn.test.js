@@ -261,3 +261,14 @@ it('supervises at every window, and over the epochs at every day', () => {
   for (const days of draws) expect(days).toEqual([days[0], days[0] + 6, days[0] + 12]);
   expect(new Set(draws.flat())).toEqual(new Set(Array.from({ length: 18 }, (_, index) => 3 + index)));
 });
+
+it('answers nothing for a course that has none of its sites', () => {
+  const network = networkOf({ nodes: 'sites' });
+  const [observation] = LEARNERS;
+  const nextRun = {
+    ...observation.course,
+    resources: observation.course.resources.map((each) => ({ ...each, key: `new ${each.key}` })),
+  };
+  expect(network.readableDays({ observation, days: [18] })).toEqual([18]);
+  expect(network.readableDays({ observation: { ...observation, course: nextRun }, days: [18] })).toEqual([]);
+});

@@ -85,6 +85,16 @@ describe("a course's dates", () => {
     ]);
   });
 
+  it('are not moved by a click with an impossible day, or by one that is skipped', async () => {
+    const studentVle = [{ date: 3000 }, { date: 60, id_student: 9 }, { date: 20 }, {}, {}];
+    const result = await read({ studentInfo: [{ final_result: '' }], studentVle });
+    expect(result.courses[0].observedUntil).toBe(21);
+    expect(skippedIn(result, 'studentVle.csv')[0]).toMatchObject({
+      reason: expect.stringContaining('after the end'),
+      firstRows: [1],
+    });
+  });
+
   it('stop, without results, after the last click of its presentation', async () => {
     const other = { code_module: 'BBB' };
     const { courses } = await read({

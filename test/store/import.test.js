@@ -138,6 +138,21 @@ describe('an import that stops while writing', () => {
     return job;
   }
 
+  it('leaves its dataset updating until the very course that it stopped in is imported again', async () => {
+    const name = await app.importOulad(courseTables({ learners: 3 }));
+    const [course] = (await readFiles(await writeOulad(tables))).courses;
+    const writer = await ImportWriter.begin(app.database, { id: uniqueName('job'), dataset: name }, false);
+    const stop = () => {
+      throw new Error('stopped');
+    };
+    await expect(writer.writeCourse(course, stop)).rejects.toThrow('stopped');
+
+    const isUpdatingAfter = async (files) =>
+      (await requireDataset(app.database, await app.importOulad(files, name))).updating;
+    expect(await isUpdatingAfter(courseTables({ key: 'BBB-2013J', learners: 1 }))).toBe(true);
+    expect(await isUpdatingAfter(tables)).toBe(false);
+  });
+
   it('keeps a new dataset hidden, and leaves none of it in the next import of that name', async () => {
     const name = uniqueName();
     await writeHalf(name);

@@ -32,7 +32,7 @@ export async function startCli(args, env = {}) {
   const links = JSON.parse(String(first));
   const token = new URL(links.playground).searchParams.get('token');
   const stop = (signal) => (child.kill(signal), child);
-  return { links, token, stop, query: client(links.graphql, token) };
+  return { links, token, stop, ended: () => child, query: client(links.graphql, token) };
 }
 
 export function client(url, token) {

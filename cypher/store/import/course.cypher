@@ -3,7 +3,8 @@ SET course.name = $name,
   course.start = date($start),
   course.end = toInteger($end),
   course.observedUntil = toInteger($observedUntil),
-  course.kinds = $kinds
+  course.kinds = $kinds,
+  course.updating = true
 FOREACH (position IN range(0, size($resources) - 1) |
   MERGE (resource:Resource {dataset: $dataset, key: $resources[position].key})
   SET resource.kind = $resources[position].kind, resource.name = $resources[position].name

@@ -10,6 +10,8 @@ WITH course,
   } AS attributes
 UNWIND $enrollments AS row
 MATCH (learner:Learner {dataset: $dataset, key: row.learner})
+// The driver sends a batch again if the answer to its commit is lost.
+WHERE NOT (learner)-[:ENROLLED_IN]->(course)
 CREATE (learner)-[:ENROLLED_IN {
   outcome: row.outcome, result: row.result, grade: row.grade,
   registeredDay: toInteger(row.registeredDay), withdrawnDay: toInteger(row.withdrawnDay),

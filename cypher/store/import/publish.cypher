@@ -10,7 +10,9 @@ CALL () {
   RETURN count(*) AS enrollments, sum(enrollment.events) AS events
 }
 SET dataset += {
-  hidden: false, updating: false, importJob: null, lastImport: $report,
+  // A course that an earlier import left half-written keeps the dataset updating.
+  updating: EXISTS { (:Course {dataset: $dataset, updating: true}) },
+  hidden: false, importJob: null, lastImport: $report,
   revision: dataset.revision + CASE WHEN $changed THEN 1 ELSE 0 END,
   learners: learners, enrollments: enrollments, submissions: submissions, ties: ties, events: events,
   courses: COUNT { (:Course {dataset: $dataset}) },

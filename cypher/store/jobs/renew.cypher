@@ -1,11 +1,7 @@
-// Returns the jobs that are still the caller's.
+// Returns the jobs that are still the caller's to run. One that has ended keeps its lease while it is tidied up after.
 UNWIND $claims AS claim
 MATCH (job:Job {id: claim.id, attempt: claim.attempt})
-CALL (job, claim) {
-  WITH * WHERE job.state IN ['QUEUED', 'RUNNING']
-  SET job.leaseUntil = datetime() + duration({seconds: $leaseSeconds}),
-    job.progress = coalesce(claim.progress, job.progress),
-    job.message = coalesce(claim.message, job.message)
-}
-WITH job WHERE job.state IN ['QUEUED', 'RUNNING', 'SUCCEEDED']
+SET job.leaseUntil = datetime() + duration({seconds: $leaseSeconds})
+WITH job, claim WHERE job.state IN ['QUEUED', 'RUNNING', 'SUCCEEDED']
+SET job += CASE job.state WHEN 'RUNNING' THEN claim.latest ELSE {} END
 RETURN job.id AS id

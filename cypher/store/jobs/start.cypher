@@ -1,8 +1,9 @@
-// An import has its dataset to itself.
+// An import has its dataset to itself, until it has been tidied up after.
 MATCH (job:Job {id: $id, attempt: $attempt, state: 'QUEUED'})
 WITH job, EXISTS {
-  MATCH (other:Job {state: 'RUNNING', dataset: job.dataset})
-  WHERE other.leaseUntil > datetime() AND 'IMPORT' IN [job.kind, other.kind]
+  MATCH (other:Job {dataset: job.dataset})
+  WHERE other.startedAt IS NOT NULL AND NOT other.state IN ['QUEUED', 'SUCCEEDED']
+    AND other.leaseUntil > datetime() AND 'IMPORT' IN [job.kind, other.kind]
 } AS mustWait
 SET job += CASE
   WHEN mustWait THEN {message: 'Waiting for another job on this dataset'}

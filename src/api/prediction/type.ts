@@ -14,7 +14,7 @@ export const UnscoredReasonEnum = enumType<UnscoredReason>(
     LEFT: 'The learner had withdrawn before this day.',
     NOT_REGISTERED: 'The learner had not registered before this day.',
     UNKNOWN_ACTIVITY:
-      'All that the learner had done is of types that the model never saw, so they would look idle.',
+      'All that the learner had done, or all that the course offers, is unknown to the model, so they would look idle.',
     IMPORTED_LATER: 'The enrollment was imported or corrected after this day was scored.',
   },
 );

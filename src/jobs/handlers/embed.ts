@@ -1,5 +1,7 @@
 import type { ScoringSubject } from '../../domain/scoring.ts';
 import { scoreCourses } from '../../learning/scorer.ts';
+import { isInstalled } from '../../runtime/engines.ts';
+import { tensorFlowEngine } from '../../runtime/tensorflow/engine.ts';
 import type { Database } from '../../store/database.ts';
 import { readFit, requireModel } from '../../store/models.ts';
 import { openProcessor } from '../../tensor/processor.ts';
@@ -14,7 +16,8 @@ export async function embed(database: Database, scoring: ScoringSubject): Promis
     model,
     await readFit(database, model.id),
     [{ course, days: [scoring.day], embeddingDay: scoring.day }],
-    await openProcessor('CPU', ignore),
+    // Whichever build is there: a request is no time for a download.
+    await openProcessor(isInstalled(tensorFlowEngine('cpu')) ? 'CPU' : 'AUTO', ignore),
     ignore,
   );
   return new Map(embeddings?.map((embedding, row) => [learners[row], embedding]));

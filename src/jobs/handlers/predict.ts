@@ -59,7 +59,7 @@ export const handle: Handler = async (database, job, progress) => {
   const warnings = [...schedule.warnings, ...(processor.warning ? [processor.warning] : [])];
   if (unreadable.size > 0) {
     warnings.push(
-      `${countOf(unreadable.size, 'learner')} went unscored: all that they did is of types that the model never saw.`,
+      `${countOf(unreadable.size, 'learner')} went unscored: the model has never seen their kinds of activity.`,
     );
   }
   await publishScorings(database, job, model.id, warnings);

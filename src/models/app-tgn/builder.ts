@@ -2,6 +2,7 @@
 // online courses". docs/app-tgn.md says how its open points are settled.
 import * as tf from '@tensorflow/tfjs';
 import { dayOf } from '../../domain/event-log.ts';
+import { namesOf } from '../../features/daily-activity.ts';
 import type { Question } from '../../features/observation.ts';
 import type { Inputs } from '../../tensor/inputs.ts';
 import { dense, dropout, mlp } from '../../tensor/layers.ts';
@@ -12,7 +13,7 @@ import { initialize } from './initialize.ts';
 import { type Layout, type Shapes, shapesOf } from './layout.ts';
 import { localBranch } from './local-branch.ts';
 import { Planner } from './planning.ts';
-import type { Preparation } from './preparation.ts';
+import { grainOf, type Preparation } from './preparation.ts';
 import type { Settings } from './settings.ts';
 
 export { prepare } from './preparation.ts';
@@ -50,7 +51,7 @@ export function build(preparation: Preparation, settings: Settings, classCount: 
         (_, n) => offsetDay + n * window,
       );
     },
-    readableDays: (question) => readableDays(question, preparation.kinds),
+    readableDays: (question) => readableDays(question, preparation, settings),
     plan(questions, shardSize): Plan<Shapes> {
       const layout = planner.layout(questions, shardSize);
       return {
@@ -63,10 +64,18 @@ export function build(preparation: Preparation, settings: Settings, classCount: 
   };
 }
 
-/** A learner whose every event is of a type that training never saw would look idle, though they are not. */
-function readableDays({ observation: { course, log }, days }: Question, knownKinds: string[]): number[] {
+/**
+ * A learner whose every event is of a type that training never saw would look idle, though they are not.
+ * So would everyone in a course that has none of the nodes.
+ */
+function readableDays(
+  { observation: { course, log }, days }: Question,
+  { kinds, nodes }: Preparation,
+  settings: Settings,
+): number[] {
+  if (!namesOf(course, grainOf(settings)).some((name) => nodes.includes(name))) return [];
   if (log.time.length === 0) return days;
-  const firstKnown = log.kind.findIndex((kind) => knownKinds.includes(course.kinds[kind]));
+  const firstKnown = log.kind.findIndex((kind) => kinds.includes(course.kinds[kind]));
   const readableAfter = firstKnown < 0 ? Infinity : dayOf(log.time[firstKnown]);
   return days.filter((day) => day <= dayOf(log.time[0]) || day > readableAfter);
 }

@@ -2,6 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
+import path from 'node:path';
 import { UserError } from '../../domain/errors.ts';
 import { privateFolder, secret } from '../home.ts';
 import { withLock } from '../lock.ts';
@@ -13,6 +14,8 @@ export interface Neo4jHandle {
   connection: Neo4jConnection;
   /** Neo4j Browser, where the server is the managed one. */
   browserUrl: string | null;
+  /** Resolves to the reason if the managed server stops while it is held. */
+  lost: Promise<Error>;
   /** Resolves once the managed server has stopped, if no other command holds it. */
   release(): Promise<void>;
 }
@@ -29,17 +32,26 @@ const GREETING_TIMEOUT_MS = 130_000;
 /** The user's own Neo4j if they name one, else the home's, which is started unless another command has done so. */
 export async function acquireNeo4j(): Promise<Neo4jHandle> {
   const external = externalNeo4j();
-  if (external) return { connection: external, browserUrl: null, release: () => Promise.resolve() };
+  if (external)
+    return {
+      connection: external,
+      browserUrl: null,
+      lost: new Promise(() => undefined),
+      release: () => Promise.resolve(),
+    };
 
   const folder = await privateFolder('neo4j');
   const { address, socket, closed } = await withLock(
-    folder,
+    path.join(folder, 'acquiring'),
     async () => (await holdKeeper(folder)) ?? startKeeper(folder),
   );
   const { bolt, http } = address.neo4j;
   return {
     connection: { uri: bolt, username: 'neo4j', password: await secret(PASSWORD_SECRET) },
     browserUrl: `${http}/browser/?dbms=${bolt}`,
+    lost: closed.then(
+      () => new UserError('UNAVAILABLE', `Neo4j has stopped. See the logs in ${folder}, and start again.`),
+    ),
     async release() {
       socket.end();
       await closed;

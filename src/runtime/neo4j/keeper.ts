@@ -3,7 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { rm, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
+import path from 'node:path';
 import { messageOf } from '../../domain/errors.ts';
+import { withLock } from '../lock.ts';
 import { addressFile, type KeeperAddress, type KeeperStarted } from './keeper-protocol.ts';
 import { type Neo4jServer, startNeo4j } from './server.ts';
 
@@ -52,7 +54,8 @@ async function report(message: KeeperStarted): Promise<void> {
 
 const folder = process.argv[2];
 try {
-  await keep(folder, await startNeo4j(folder));
+  // The command's own lock is not enough: a keeper whose command was killed carries on starting.
+  await keep(folder, await withLock(path.join(folder, 'starting'), () => startNeo4j(folder)));
 } catch (error) {
   await report({ error: messageOf(error) });
 }

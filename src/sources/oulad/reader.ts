@@ -12,6 +12,8 @@ const FILE_NAMES = Object.keys(FILES).map((name) => `${name}.csv`);
 const COURSE = `code_module || '-' || code_presentation`;
 const ENROLLMENT_KEY = ['code_module', 'code_presentation', 'id_student'];
 
+const LATEST_CLICK_AFTER_END = 60;
+
 const ATTRIBUTES = [
   { name: 'gender', protected: true, ordered: false },
   { name: 'region', protected: true, ordered: false },
@@ -94,6 +96,13 @@ async function addEnrollments(stage: Stage): Promise<void> {
 }
 
 async function addActivity(stage: Stage): Promise<void> {
+  // One mistyped day would make a running course look finished, and the weeks to come look silent.
+  await stage.skip(
+    'raw_studentVle',
+    `date > (SELECT max(module_presentation_length) + ${LATEST_CLICK_AFTER_END} FROM raw_courses course
+      WHERE course.code_module = raw_studentVle.code_module AND course.code_presentation = raw_studentVle.code_presentation)`,
+    `'its day is more than ${LATEST_CLICK_AFTER_END} days after the end of the course'`,
+  );
   await stage.insert(
     'resources',
     `SELECT ${COURSE} AS course, id_site AS key, activity_type AS kind, false AS isVideo, file, row FROM raw_vle`,
@@ -128,7 +137,10 @@ async function addActivity(stage: Stage): Promise<void> {
 async function addCourses(stage: Stage): Promise<void> {
   await stage.insert(
     'courses',
-    `WITH activity AS (SELECT course AS key, max(time) // ${SECONDS_PER_DAY} + 1 AS activeUntil FROM events GROUP BY course),
+    `WITH activity AS (
+      SELECT course AS key, max(time) // ${SECONDS_PER_DAY} + 1 AS activeUntil
+      FROM events SEMI JOIN enrollments USING (course, learner)
+      SEMI JOIN (SELECT course, key AS resource FROM resources) USING (course, resource) GROUP BY course),
     results AS (
       SELECT course AS key, count(result) * 2 > count(*) AS hasResults FROM enrollments
       WHERE result IS DISTINCT FROM 'withdrawn' AND (result IS NOT NULL OR withdrawnDay IS NULL) GROUP BY course)

@@ -1,0 +1,2 @@
+MATCH (course:Course {dataset: $dataset, key: $course, updating: true})
+REMOVE course.updating
