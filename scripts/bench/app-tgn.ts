@@ -1,7 +1,7 @@
 // An epoch of APP-TGN beside the same network in PyTorch. Both sides' times include assembling their batches.
 import { execa } from 'execa';
-import { ALLOCATOR_SETTINGS } from '../../src/jobs/worker/worker.ts';
 import { packageFile } from '../../src/runtime/settings.ts';
+import { WORKER_ENVIRONMENT } from '../../src/runtime/worker-environment.ts';
 import { type Bench, type Measurement, median } from './benchmark.ts';
 import { unpackOulad } from './oulad.ts';
 
@@ -19,8 +19,12 @@ const TASKS = {
   'app-tgn, every window': ['...-2013', 'AT_RISK', 'every', '3'],
 };
 
-/** PyTorch is much slower without these. */
-const PEER_ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: '4000000000', MALLOC_TRIM_THRESHOLD_: '4000000000' };
+/** PyTorch is much slower without the first two, and gets huge pages because we do. */
+const PEER_ALLOCATOR = {
+  MALLOC_MMAP_THRESHOLD_: '4000000000',
+  MALLOC_TRIM_THRESHOLD_: '4000000000',
+  GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864',
+};
 
 export async function* appTgn(bench: Bench): AsyncIterable<Measurement> {
   const [python, folder] = [await bench.python(), await unpackOulad(bench)];
@@ -30,7 +34,7 @@ export async function* appTgn(bench: Bench): AsyncIterable<Measurement> {
     const ours = await run(
       process.execPath,
       packageFile('dist', 'tools', 'app-tgn-epochs.js'),
-      ALLOCATOR_SETTINGS,
+      WORKER_ENVIRONMENT,
     );
     const peer = await run(python, packageFile('scripts', 'bench', 'peers', 'app_tgn.py'), PEER_ALLOCATOR);
     // PyTorch's GRU has a second bias, which is 96 more parameters.

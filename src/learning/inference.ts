@@ -1,7 +1,7 @@
-import { availableParallelism } from 'node:os';
 import { settleAll } from '../domain/settle-all.ts';
 import type { Question } from '../features/observation.ts';
 import type { Network } from '../models/architecture.ts';
+import { LANES } from '../runtime/worker-environment.ts';
 import type { Session } from '../tensor/session.ts';
 
 /** The arrays are views of a whole shard's outputs: copy what you keep. */
@@ -13,8 +13,6 @@ export type OnAnswer = (
 ) => void;
 
 const SHARD_SIZE = 128;
-/** Node's pool has four threads. */
-const LANES = Math.min(4, availableParallelism());
 
 /** Compiles inference for `questions`, and returns what answers them, in no particular order. */
 export function compileInference(session: Session, network: Network, questions: Question[]) {

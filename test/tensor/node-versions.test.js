@@ -13,17 +13,39 @@ async function nodeOfVersion(major) {
   const name = platform === 'darwin-arm64' ? `node-bin-${platform}` : `node-${platform}`;
   const folder = path.join(cacheFolder(), `test-node-${major}`);
   // npm writes its lock file last.
-  if (!existsSync(path.join(folder, 'package-lock.json'))) await execa('npm', ['install', '--prefix', folder, `${name}@${major}`]);
+  if (!existsSync(path.join(folder, 'package-lock.json')))
+    await execa('npm', ['install', '--prefix', folder, `${name}@${major}`]);
   return path.join(folder, 'node_modules', name, 'bin', 'node');
 }
 
 it('case 5: trains on Node 20 and on Node 24, to the same quality', async () => {
-  const { name } = await cliJson(['simulate', '--name', uniqueName(), '--learners', '100', '--terms', '1', '--days', '28']);
+  const { name } = await cliJson([
+    'simulate',
+    '--name',
+    uniqueName(),
+    '--learners',
+    '100',
+    '--terms',
+    '1',
+    '--days',
+    '28',
+  ]);
   const losses = [];
   for (const major of [20, 24]) {
     const node = await nodeOfVersion(major);
     expect((await execa(node, ['--version'])).stdout).toMatch(`v${major}.`);
-    const model = JSON.parse((await execa(node, [packageFile('dist', 'cli.js'), 'train', '--dataset', name, '--json', ...QUICK_FLAGS])).stdout);
+    const model = JSON.parse(
+      (
+        await execa(node, [
+          packageFile('dist', 'cli.js'),
+          'train',
+          '--dataset',
+          name,
+          '--json',
+          ...QUICK_FLAGS,
+        ])
+      ).stdout,
+    );
     expect(model.device).toBe('CPU:0');
     losses.push(model.history.at(-1).trainingLoss);
   }

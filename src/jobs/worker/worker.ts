@@ -2,19 +2,15 @@ import { fork } from 'node:child_process';
 import { UserError } from '../../domain/errors.ts';
 import type { Progress } from '../../domain/progress.ts';
 import { type Neo4jConnection, packageFile } from '../../runtime/settings.ts';
+import { WORKER_ENVIRONMENT } from '../../runtime/worker-environment.ts';
 import type { FromWorker, TaskInput, TaskName, TaskResult, ToWorker } from './protocol.ts';
 
-/** glibc otherwise hands every large tensor back to the system, and faults its pages in again a step later. */
-export const ALLOCATOR_SETTINGS = {
-  MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
-  MALLOC_TRIM_THRESHOLD_: String(2 ** 29),
-};
 const KEPT_OUTPUT = 2000;
 
 /** A child process for heavy work, so that the parent stays responsive and can stop it at once. */
 export class Worker {
   private readonly child = fork(packageFile('dist', 'worker.js'), {
-    env: { ...ALLOCATOR_SETTINGS, ...process.env },
+    env: { ...WORKER_ENVIRONMENT, ...process.env },
     execArgv: ['--enable-source-maps'],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
