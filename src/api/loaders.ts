@@ -1,5 +1,4 @@
 import { activityOver } from '../analytics/activity.ts';
-import type { Dataset } from '../domain/dataset.ts';
 import { groupBy } from '../domain/group-by.ts';
 import { type CourseKey, listCourses, readLogs, readRosters, type StoredCourse } from '../store/courses.ts';
 import type { Database } from '../store/database.ts';
@@ -31,7 +30,7 @@ export function createLoaders(database: Database, memory: Memory) {
     compute: () => Promise<Value>,
     sizeOf: (value: Value) => number,
   ) => {
-    const { revision, updating } = (await dataset(name)) ?? ({ updating: true } as Dataset);
+    const { revision, updating } = required(await dataset(name));
     return remember([name, revision, ...key], compute, updating ? null : sizeOf);
   };
 

@@ -1,6 +1,8 @@
 import stringWidth from 'string-width';
 import { printable } from './printable.ts';
 
+/** A rule under a column of sentences would wrap with them. */
+const LONGEST_RULE = 60;
 const NUMBER = /^(-|-?[\d,.]+%?)?$/;
 
 /** Columns two spaces apart, with those that hold numbers aligned right. */
@@ -13,7 +15,7 @@ export function table(header: string[], rows: string[][]): string {
   cells.splice(
     1,
     0,
-    columns.map(({ width }) => '─'.repeat(width)),
+    columns.map(({ width }) => '─'.repeat(Math.min(width, LONGEST_RULE))),
   );
   const pad = (cell: string, column: number) => {
     const padding = ' '.repeat(columns[column].width - stringWidth(cell));

@@ -1,3 +1,4 @@
+import { UserError } from '../domain/errors.ts';
 import { groupBy } from '../domain/group-by.ts';
 import type { Evaluation } from '../domain/model.ts';
 import { sum } from '../numeric/statistics.ts';
@@ -30,17 +31,22 @@ export function compileJudge(
   };
 }
 
-/** Measures at the model's one day, else at every week. Null if no test learner is there to be measured. */
+/** Measures at the model's one day, else at every week. */
 export async function evaluate(
   session: Session,
   network: Network,
   parts: { training: Example[]; test: Example[] },
   day: number | null,
-): Promise<Evaluation | null> {
+): Promise<Evaluation> {
   const daysOf = ({ firstDay, observation }: Example) =>
     day === null ? weeklyDays(firstDay, observation.day) : [day];
   const judged = await compileJudge(session, network, parts.test, daysOf)();
-  if (judged.length === 0) return null;
+  if (judged.length === 0) {
+    throw new UserError(
+      'UNSUITABLE_DATA',
+      'No test learner can be measured: none stays for a week, or training never saw their kinds of activity or their sites. Choose a day, or another test set.',
+    );
+  }
 
   const counts = new Array<number>(judged[0].probabilities.length).fill(0);
   for (const example of parts.training) counts[example.label] += daysOf(example).length;

@@ -1,16 +1,15 @@
 import type { CourseRecord } from '../domain/course.ts';
-import { UserError } from '../domain/errors.ts';
 import type { Fit, Model } from '../domain/model.ts';
 import { partOf, type Progress } from '../domain/progress.ts';
-import type { Architecture, Network } from '../models/architecture.ts';
+import type { Architecture } from '../models/architecture.ts';
 import { Random } from '../numeric/random.ts';
 import type { Processor } from '../tensor/processor.ts';
 import { Session } from '../tensor/session.ts';
 import { evaluate } from './evaluation.ts';
-import { type Example, gatherExamples, type Task } from './examples.ts';
+import { gatherExamples, type Task } from './examples.ts';
 import { type ChosenTest, split } from './splits.ts';
 import { classesOf } from './targets.ts';
-import { sizedFor, train } from './trainer.ts';
+import { sizedFor, train, type Training } from './trainer.ts';
 
 export interface Lesson extends Task {
   architecture: Architecture;
@@ -41,57 +40,43 @@ export async function learn(
   const builder = await lesson.architecture.load();
 
   const settings = sizedFor(parts.training.length, lesson.settings);
-  const fitTo = <Result>(
-    training: Example[],
-    validation: Example[],
-    lastEpoch: number,
-    report: Progress,
-    afterward: (session: Session, network: Network) => Promise<Result>,
-  ) => {
-    report(0, 'compiling');
-    const preparation = builder.prepare(training, settings, random.fork('preparation'));
+  const fitTo = async (sets: Pick<Training, 'training' | 'validation' | 'lastEpoch' | 'progress'>) => {
+    sets.progress(0, 'compiling');
+    const preparation = builder.prepare(sets.training, settings, random.fork('preparation'));
     const network = builder.build(preparation, settings, classes.length);
     const initial = network.scope.initialValues(random.fork('weights'));
-    return Session.with(processor, network.scope, initial, async (session) => {
-      const run = { training, validation, classCount: classes.length, settings, lastEpoch };
-      const { weights, ...course } = await train(session, network, { ...run, random, progress: report });
-      return { ...course, fit: { preparation, weights }, result: await afterward(session, network) };
-    });
+    const { weights, history, bestEpoch } = await Session.with(processor, network.scope, initial, (session) =>
+      train(session, network, { ...sets, classCount: classes.length, settings, random }),
+    );
+    return { network, history, bestEpoch, fit: { preparation, weights } };
   };
 
   const refitted = settings.refit && !lesson.test && settings.protocol === 'honest';
   const firstShare = refitted ? parts.training.length / (parts.training.length + examples.length) : 1;
-  const stage = (title: string, from: number, to: number): Progress => {
-    const part = partOf(progress, from, to);
-    return (fraction, message) => {
-      part(fraction, `${title}: ${message}`);
-    };
-  };
+  const measured = await fitTo({
+    ...parts,
+    lastEpoch: settings.epochs,
+    progress: partOf(progress, 0, firstShare),
+  });
 
-  const measured = await fitTo(
-    parts.training,
-    parts.validation,
-    settings.epochs,
-    stage('Training', 0, firstShare),
-    (session, network) => {
-      progress(firstShare, 'Measuring on the test set');
-      return evaluate(session, network, parts, day);
-    },
+  progress(firstShare, 'measuring on the test set');
+  const evaluation = await Session.with(processor, measured.network.scope, measured.fit.weights, (session) =>
+    evaluate(session, measured.network, parts, day),
   );
-  if (!measured.result) {
-    throw new UserError(
-      'UNSUITABLE_DATA',
-      'No test learner can be measured: none stays for a week, or their kinds of activity, or their sites, are all unknown to training. Choose a day, or another test set.',
-    );
-  }
+
+  const refitProgress: Progress = (fraction, message) =>
+    partOf(progress, firstShare, 1)(fraction, `refitting on all, ${message}`);
   const { fit } = refitted
-    ? await fitTo(examples, [], measured.bestEpoch, stage('Refitting on all', firstShare, 1), () =>
-        Promise.resolve(),
-      )
+    ? await fitTo({
+        training: examples,
+        validation: [],
+        lastEpoch: measured.bestEpoch,
+        progress: refitProgress,
+      })
     : measured;
 
   const model: Learned = {
-    ...measured.result,
+    ...evaluation,
     target,
     classes,
     day,

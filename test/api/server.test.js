@@ -53,6 +53,12 @@ describe('errors', () => {
     });
   });
 
+  it('say that a subscription needs a WebSocket', async () => {
+    expect((await server.send('subscription { jobUpdated(id: "x") { id } }')).errors[0].message).toContain(
+      'WebSocket',
+    );
+  });
+
   it('keep an internal fault from the client, and hand it to the log', async () => {
     await app.cypher(`CREATE (:Job {id: 'job-damaged', request: 'private {'})`);
     const { errors } = await server.send('{ job(id: "job-damaged") { id } }');

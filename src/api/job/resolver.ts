@@ -1,5 +1,6 @@
 import { Arg, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root, Subscription } from 'type-graphql';
 import type { Dataset } from '../../domain/dataset.ts';
+import { UserError } from '../../domain/errors.ts';
 import type { Job } from '../../domain/job.ts';
 import type { Model } from '../../domain/model.ts';
 import type { ScoringHeader } from '../../domain/scoring.ts';
@@ -48,7 +49,13 @@ export class JobResolver {
     description: 'The job as it is now and after each change. Completes when the job ends.',
     subscribe: ({ args, context }: { args: { id: string }; context: Context }) => updates(context, args.id),
   })
-  jobUpdated(@Root() job: Job, @Arg('id', () => ID) _id: string, @Ctx() context: Context): Job {
+  jobUpdated(@Root() job: Job | undefined, @Arg('id', () => ID) _id: string, @Ctx() context: Context): Job {
+    // Over HTTP, a subscription is executed like a query, with no event.
+    if (!job)
+      throw new UserError(
+        'BAD_USER_INPUT',
+        'A subscription needs a WebSocket. Without one, poll `job(id:)`.',
+      );
     context.refresh();
     return job;
   }

@@ -15,7 +15,7 @@ export const handle: Handler = async (database, job, progress) => {
   const dataset = await requireWholeDataset(database, job.dataset);
   const processor = await openProcessor(request.device, partOf(progress, 0, 0.01));
 
-  progress(0.01, 'Reading the courses');
+  progress(0.01, 'reading the courses');
   const all = await listCourses(database, [dataset.name]);
   const tested = request.testCourses === null ? [] : selectCourses(all, request.testCourses);
   const selected = new Set([...selectCourses(all, request.courses), ...tested]);
