@@ -1,13 +1,10 @@
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { build, stop } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = path.join(root, 'dist');
-
-/** @type {import('esbuild').BuildOptions} */
-const SHARED = { absWorkingDir: root, bundle: true, splitting: true, format: 'esm', logLevel: 'error' };
 
 /**
  * TF.js is bundled, and so is only a development dependency: installing learnergraph must never run
@@ -25,12 +22,26 @@ const bundleOnlyTensorFlow = {
   },
 };
 
+/**
+ * esbuild's own process would otherwise live as long as the server that is started next.
+ * @param {import('esbuild').BuildOptions} options
+ */
+async function bundle(options) {
+  await build({
+    absWorkingDir: root,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    logLevel: 'error',
+    ...options,
+  }).finally(stop);
+}
+
 export async function buildPrograms() {
   for (const name of await readdir(dist).catch(() => [])) {
     if (name !== 'playground') await rm(path.join(dist, name), { recursive: true });
   }
-  await build({
-    ...SHARED,
+  await bundle({
     entryPoints: {
       cli: 'src/cli/main.ts',
       worker: 'src/jobs/worker/main.ts',
@@ -58,8 +69,7 @@ export async function buildPrograms() {
 export async function buildPlayground() {
   const outdir = path.join(dist, 'playground');
   await rm(outdir, { recursive: true, force: true });
-  await build({
-    ...SHARED,
+  await bundle({
     entryPoints: {
       index: 'src/playground/index.html',
       main: 'src/playground/main.tsx',

@@ -38,11 +38,12 @@ export async function executeOnce(
   services: Services,
   query: string,
   variables: Record<string, unknown> = {},
+  operationName?: string,
 ): Promise<FormattedExecutionResult> {
   const apollo = await startApollo(services);
   try {
     const { body } = await apollo.executeOperation(
-      { query, variables },
+      { query, variables, operationName },
       { contextValue: contextFactory(services)() },
     );
     return body.kind === 'single' ? body.singleResult : body.initialResult;

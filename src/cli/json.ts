@@ -26,3 +26,9 @@ export async function selection<Data = Record<string, unknown>>(
   if (errors) throw new Error(errors[0].message);
   return data as Data;
 }
+
+export async function printModelJson(services: Services, id: string): Promise<void> {
+  printJson(
+    (await selection(services, `query ($id: ID!) { model(id: $id) { ${MODEL_FIELDS} } }`, { id })).model,
+  );
+}

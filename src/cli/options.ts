@@ -4,7 +4,9 @@ import { commandLineName } from '../domain/wording.ts';
 
 export function number(text: string): number {
   if (/^[-+]?\d*\.?\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It must be a number.');
+  throw new InvalidArgumentError(
+    `It must be ${text.includes(',') ? 'one number, without commas' : 'a number'}.`,
+  );
 }
 
 export function repeated<Value>(parse: (text: string) => Value) {

@@ -78,7 +78,15 @@ command(
   'query <document>',
   'answer a GraphQL query or mutation, given as text or as a .graphql file',
   () => import('./commands/query.ts'),
-).option('--variables <json>', 'its variables', jsonObject);
+)
+  .option('--variables <json>', 'its variables', jsonObject)
+  .option('--operation <name>', 'which operation to run, if it has several');
+
+command(
+  'use <model>',
+  'make a model the one that answers when a query names none',
+  () => import('./commands/use.ts'),
+);
 
 command('datasets', 'list the datasets', () => import('./commands/datasets.ts'));
 command('models', 'list the models', () => import('./commands/models.ts'));

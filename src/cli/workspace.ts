@@ -56,7 +56,10 @@ async function follow(
     let latest = await queue.submit(request);
     for await (latest of watchJob(database, latest.id, signal))
       progress(latest.progress, printable(latest.message ?? ''));
-    if (signal.aborted) latest = await queue.cancel(latest.id);
+    if (signal.aborted) {
+      progress(latest.progress, 'Cancelling, and tidying up');
+      latest = await queue.cancel(latest.id);
+    }
     await queue.idle();
     if (latest.state === 'SUCCEEDED') return latest;
     throw new UserError(latest.errorCode ?? 'CANCELLED', latest.error ?? 'The job was cancelled.');

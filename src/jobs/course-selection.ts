@@ -9,6 +9,8 @@ export function selectCourses<Selected extends Course>(courses: Selected[], glob
   const patterns = courses.some(({ key }) => key === glob)
     ? [glob]
     : glob.split(/\s*,\s*(?![^{]*})/).filter(Boolean);
+  if (patterns.length === 0)
+    throw new UserError('BAD_USER_INPUT', 'The pattern of courses is empty. Leave it out to take them all.');
   const selected = new Set(
     patterns.flatMap((pattern) => {
       // Keys are not paths, so `*` crosses a slash too.

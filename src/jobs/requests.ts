@@ -22,7 +22,7 @@ function orElse<Type extends z.ZodType, const Fallback>(type: Type, fallback: Fa
 const datasetName = z
   .string()
   .regex(/^(?!\s)\P{Cc}{1,100}(?<!\s)$/u, 'must be 1 to 100 characters, with no space at either end');
-const day = z.int().min(-5000).max(5000);
+const day = z.int('must be a whole number from -5000 to 5000').min(-5000).max(5000);
 const glob = orElse(z.string().min(1).max(10_000), null);
 const device = orElse(z.enum(DEVICES), 'AUTO');
 
@@ -50,7 +50,7 @@ const predictSchema = z.object({
   model: z.string(),
   dataset: orElse(z.string(), null),
   courses: glob,
-  days: orElse(z.array(day).min(1).max(1000), null),
+  days: orElse(z.array(day, 'must list 1 to 1,000 days').min(1).max(1000), null),
   weekly: orElse(z.boolean(), false),
   device,
 });

@@ -43,7 +43,7 @@ export function gatherExamples(
     courses.length === 0
       ? 'there are no courses'
       : !byProblem.has(null)
-        ? 'no course has finished with outcomes'
+        ? 'no course can be used'
         : examples.length < FEWEST_EXAMPLES
           ? 'there are too few learners'
           : 'a class has too few learners';

@@ -1,6 +1,7 @@
 import type { CourseRecord } from '../domain/course.ts';
 import type { Fit, Model } from '../domain/model.ts';
 import { partOf, type Progress } from '../domain/progress.ts';
+import { countOf } from '../domain/wording.ts';
 import type { Architecture } from '../models/architecture.ts';
 import { Random } from '../numeric/random.ts';
 import type { Processor } from '../tensor/processor.ts';
@@ -21,6 +22,8 @@ export type Learned = Omit<
   Model,
   'id' | 'dataset' | 'datasetRevision' | 'architecture' | 'createdAt' | 'scoringRevision'
 >;
+
+const SMALL_TEST = 50;
 
 const PAPER_LEAK =
   "The paper's protocol counts learners who had already left by the day of the prediction, whose silence gives their outcome away.";
@@ -95,7 +98,15 @@ export async function learn(
     bestEpoch: measured.bestEpoch,
     refitted,
     leak: settings.protocol === 'paper' ? PAPER_LEAK : null,
-    warnings: [...leftOut, ...(processor.warning ? [processor.warning] : [])],
+    warnings: [...leftOut, smallTestWarning(parts.test.length), processor.warning].filter(
+      (text) => text !== null,
+    ),
   };
   return { model, fit };
+}
+
+function smallTestWarning(size: number): string | null {
+  return size < SMALL_TEST
+    ? `The test set has only ${countOf(size, 'enrollment')}, so its metrics are mostly chance.`
+    : null;
 }

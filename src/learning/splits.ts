@@ -1,7 +1,7 @@
 import type { Course } from '../domain/course.ts';
 import { UserError } from '../domain/errors.ts';
 import { groupBy } from '../domain/group-by.ts';
-import { countOf, listOf } from '../domain/wording.ts';
+import { listOf } from '../domain/wording.ts';
 import type { Random } from '../numeric/random.ts';
 import { classCounts, describeExamples, type Example, type Task } from './examples.ts';
 
@@ -64,7 +64,7 @@ function chosenRule(chosen: ChosenTest): TestRule {
   if ('courses' in chosen) return inCourses('the chosen courses', chosen.courses);
   const learners = new Set(chosen.learners);
   return {
-    description: `a list of ${countOf(learners.size, 'learner')}`,
+    description: 'the listed learners',
     holds: ({ observation }) => learners.has(observation.learner),
   };
 }

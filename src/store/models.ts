@@ -59,7 +59,7 @@ export async function publishModel(
   };
   await publish(database, claim, { model: model.id, warnings: model.warnings }, async (run) => {
     await run('models/publish', parameters);
-    await run('models/make-current', { model: model.id });
+    await run('models/make-current', { model: model.id, onRequest: false });
   });
 }
 
@@ -82,6 +82,18 @@ export function noSuchModel(id: string): UserError {
     'NOT_FOUND',
     `There is no model "${id}". \`learnergraph models\` lists them, as does Dataset.models.`,
   );
+}
+
+/** Makes a model answer for its target, whatever it has scored. */
+export async function makeCurrent(database: Database, id: string): Promise<Model> {
+  const model = await requireModel(database, id);
+  if (model.leak)
+    throw new UserError(
+      'BAD_USER_INPUT',
+      `${id} cannot become current. ${model.leak} Train one without that protocol.`,
+    );
+  await database.write('models/make-current', { model: id, onRequest: true });
+  return model;
 }
 
 /** The one part of a model that changes. */

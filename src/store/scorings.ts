@@ -66,7 +66,7 @@ export async function publishScorings(
 ): Promise<void> {
   await publish(database, claim, { warnings }, async (run) => {
     await run('scorings/publish', { model, job: claim.id, attempt: claim.attempt });
-    await run('models/make-current', { model });
+    await run('models/make-current', { model, onRequest: false });
   });
 }
 

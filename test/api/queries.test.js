@@ -234,6 +234,12 @@ it('fetches any object again by its id, and nothing by a wrong one', async () =>
   for (const id of ['', 'model-0', 'W10', btoa('["Learner"]')]) expect(await node(id)).toBeNull();
 });
 
+it('refuses to rank by a day that was not scored, and names those that were', async () => {
+  expect((await errorOf('enrollments(orderBy: RISK, day: 20) { totalCount }')).message).toMatch(
+    /day 20\..*: 14, 28\.$/,
+  );
+});
+
 it('names a model that does not exist', async () => {
   expect(await errorOf('learner(key: "5") { embedding(model: "nope") }')).toMatchObject({
     extensions: { code: 'NOT_FOUND' },

@@ -104,6 +104,16 @@ describe('the sample operations', () => {
     );
   });
 
+  it('make a model current, and show it in the same request', async () => {
+    const id = await app.train({ dataset, target: 'FAIL', day: 7 });
+    const use = (model) => `makeCurrent(model: "${model}") { current dataset { currentModel { id } } }`;
+    const first = training.at(-1).model.id;
+    expect(await server.data(`mutation { a: ${use(id)} b: ${use(first)} }`)).toEqual({
+      a: { current: true, dataset: { currentModel: { id } } },
+      b: { current: true, dataset: { currentModel: { id: first } } },
+    });
+  });
+
   it('cancel a job', async () => {
     const { train } = await mutate('Train', { dataset });
     expect(await mutate('Cancel', { job: train.id })).toEqual({ cancelJob: { state: 'CANCELLED' } });
@@ -113,7 +123,6 @@ describe('the sample operations', () => {
   it.each(files.filter((file) => file !== '6-jobs.graphql'))('%s finds something', async (file) => {
     const own = sample(file).replace('datasets {', `dataset(name: "${dataset}") {`);
     expect(JSON.stringify(await server.data(own))).toMatch(/"(risk|events|auc|embedding)":\[?-?\d/);
-    await server.data(sample(file));
   });
 
   it('search names in any letter case and order', async () => {

@@ -125,6 +125,7 @@ describe('from files to predictions, each step in a new process', () => {
   });
 
   it('lists what there is', async () => {
+    expect((await cli(['use', model.id])).stdout).toContain(`now answers for fail in ${name}`);
     expect((await cli(['datasets'])).stdout).toMatch(new RegExp(`${name} +66 +2 +66`));
     expect((await cli(['models'])).stdout).toMatch(
       new RegExp(`${model.id} +${name} +app-tgn +fail +any .* current`),
@@ -145,7 +146,7 @@ it.each([
   [['trian'], 'Did you mean train?'],
   [['train'], '--dataset'],
   [['train', '--dataset', 'x', '--day', 'soon'], 'It must be a number'],
-  [['train', '--dataset', 'x', '--day', '1.5'], 'day: Invalid input: expected int'],
+  [['train', '--dataset', 'x', '--day', '1.5'], 'day: must be a whole number'],
   [['train', '--dataset', 'x', '--target', 'luck'], 'Use one of: at-risk, fail, dropout'],
   [['train', '--dataset', 'x', '--architecture', 'magic'], 'Use one of: app-tgn'],
   [['train', '--dataset', 'x', '--set', 'window'], 'KEY=VALUE'],

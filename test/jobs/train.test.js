@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { trainingJob } from '../../src/jobs/requests.ts';
 import { requireDataset } from '../../src/store/datasets.ts';
-import { listModels, requireModel } from '../../src/store/models.ts';
+import { listModels, makeCurrent, requireModel } from '../../src/store/models.ts';
 import { courseTables, joinTables } from '../support/oulad.js';
 import { useServices } from '../support/services.js';
 
@@ -13,7 +13,7 @@ describe('case 1: training fails early, says why, and stores no model, on', () =
     [
       'a course still running',
       courseTables({ until: 30, outcomeOf: () => '' }),
-      ['no course has finished', 'Left out 1 course still running: AAA-2013J.'],
+      ['no course can be used', 'Left out 1 course still running: AAA-2013J.'],
     ],
     [
       '8 learners',
@@ -84,4 +84,23 @@ it('keeps one current model a target, which gives way only to a newer one with p
   });
   expect(await current()).toEqual({ FAIL: second, AT_RISK: other });
   expect((await requireDataset(app.database, dataset)).primaryTarget).toBe('FAIL');
+});
+
+it('keeps a model that has scored only some courses from taking over, except on request', async () => {
+  const dataset = await app.importOulad(
+    joinTables(courseTables(), courseTables({ key: 'BBB-2013J', learners: 6 })),
+  );
+  const current = async () =>
+    (await requireDataset(app.database, dataset)).currentModels.map(({ model }) => model);
+  const whole = await app.train({ dataset, day: 7 });
+  await app.predict({ model: whole });
+  // One head, and one window: a split and an unstack that each have a single part.
+  const trial = await app.train({ dataset, day: 3, settings: { heads: 1, window: 30 } });
+  await app.predict({ model: trial, courses: 'BBB*' });
+  expect(await current()).toEqual([whole]);
+
+  for (const model of [trial, whole, whole]) {
+    await makeCurrent(app.database, model);
+    expect(await current()).toEqual([model]);
+  }
 });

@@ -85,3 +85,14 @@ it('keeps softmaxes finite for scores far apart', () =>
     expect([...shares]).toEqual([1, 0, 1]);
     expect([...attended]).toEqual([1000, -2000, -2000]);
   }));
+
+it('differentiates a split and an unstack into one part', () =>
+  withSession(new Scope(), async (session) => {
+    const whole = (x) =>
+      tf
+        .unstack(tf.split(x, 1, 1)[0])[0]
+        .square()
+        .sum();
+    const run = session.compile({ x: floats(1, 2) }, ({ x }) => ({ slope: tf.grad(whole)(x) }));
+    expectClose((await run({ x: Float32Array.of(1, 2) })).slope, [2, 4]);
+  }));

@@ -1,15 +1,16 @@
-// A model takes over from an older one of its target. While that one has predictions and this one has none, it waits.
+// Unless $onRequest, a model takes over only where that empties no course's list: once it has scored every course
+// that the current one has. Between two that are equal in that, the newer wins.
 MATCH (model:Model {id: $model}) WHERE model.leak IS NULL
 MATCH (dataset:Dataset {name: model.dataset})
 SET dataset.primaryTarget = coalesce(dataset.primaryTarget, model.target)
 WITH dataset, model
 OPTIONAL MATCH (dataset)-[link:CURRENT]->(current:Model {target: model.target})
 WITH *,
-  EXISTS { (model)-[:PRODUCED]->({dataset: dataset.name}) } AS hasPredictions,
-  EXISTS { (current)-[:PRODUCED]->({dataset: dataset.name}) } AS currentHasPredictions
-WHERE current IS NULL OR CASE
-  WHEN hasPredictions = currentHasPredictions THEN model.createdAt > current.createdAt
-  ELSE hasPredictions
-END
+  COLLECT { MATCH (model)-[:PRODUCED]->(s {dataset: dataset.name}) RETURN DISTINCT s.course } AS scored,
+  COLLECT { MATCH (current)-[:PRODUCED]->(s {dataset: dataset.name}) RETURN DISTINCT s.course } AS served
+WHERE $onRequest OR current IS NULL OR (
+  all(course IN served WHERE course IN scored) AND
+  (model.createdAt > current.createdAt OR (size(served) = 0 AND size(scored) > 0))
+)
 DELETE link
 CREATE (dataset)-[:CURRENT]->(model)

@@ -1,6 +1,8 @@
 import { ArgsType, Field, ID, Int } from 'type-graphql';
 import { z } from 'zod';
 import { compareRanked, rank, type Ranked } from '../../analytics/ranking.ts';
+import { UserError } from '../../domain/errors.ts';
+import { listOf } from '../../domain/wording.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { EnrollmentDetails, EnrollmentKey, StoredEnrollment } from '../../store/enrollments.ts';
 import { enumType } from '../enums.ts';
@@ -80,9 +82,18 @@ async function ranking(
   view: View | null,
   day: number | null,
 ): Promise<Ranked[]> {
-  const scorings = await Promise.all(
-    courses.map(async ({ key }) => scoringAt(await scoringsOf(load, view, { dataset, course: key }), day)),
+  const byCourse = await Promise.all(
+    courses.map(({ key }) => scoringsOf(load, view, { dataset, course: key })),
   );
+  const scorings = byCourse.map((own) => scoringAt(own, day));
+  // The list would be in order of key, and be read as a ranking.
+  if (day !== null && courses.length > 0 && !scorings.some(Boolean)) {
+    const days = [...new Set(byCourse.flat().map((scoring) => scoring.day))].sort((a, b) => a - b);
+    throw new UserError(
+      'NOT_FOUND',
+      `There is nothing to rank by at day ${day}. Score it with \`predict\`, or choose a day that is scored: ${listOf(days.map(String), 50) || 'none yet'}.`,
+    );
+  }
   const compute = async () => {
     const ranked = courses.map(async (course, index) => {
       const scoring = scorings[index];

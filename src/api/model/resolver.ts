@@ -1,7 +1,8 @@
-import { Arg, Ctx, FieldResolver, ID, Query, Resolver, Root } from 'type-graphql';
+import { Arg, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
 import { currentModelOf, type Dataset } from '../../domain/dataset.ts';
 import type { Model } from '../../domain/model.ts';
 import { describeArchitectures } from '../../learning/settings.ts';
+import { makeCurrent } from '../../store/models.ts';
 import type { Context } from '../context.ts';
 import { DatasetType } from '../dataset/type.ts';
 import { required } from '../loaders.ts';
@@ -19,6 +20,15 @@ export class ModelResolver {
     return describeArchitectures();
   }
 
+  @Mutation(() => ModelType, {
+    description: 'Makes a model answer for its target, in place of the current one.',
+  })
+  async makeCurrent(@Arg('model', () => ID) id: string, @Ctx() context: Context): Promise<Model> {
+    const model = await makeCurrent(context.services.database, id);
+    context.refresh();
+    return model;
+  }
+
   @FieldResolver(() => DatasetType, { description: 'What it was trained on.' })
   async dataset(@Root() { dataset }: Model, @Ctx() { load }: Context): Promise<Dataset> {
     return required(await load.dataset(dataset));
@@ -26,7 +36,7 @@ export class ModelResolver {
 
   @FieldResolver(() => Boolean, {
     description:
-      'Whether it answers for its target. A new model takes over from one that has predictions once it has some of its own.',
+      'Whether it answers for its target. A new model takes over once it has scored every course that the last one had.',
   })
   async current(@Root() model: Model, @Ctx() context: Context): Promise<boolean> {
     return currentModelOf(await this.dataset(model, context), model.target) === model.id;

@@ -1,9 +1,12 @@
+import { currentModelOf } from '../../domain/dataset.ts';
 import { groupBy } from '../../domain/group-by.ts';
-import type { Device } from '../../domain/model.ts';
+import type { Device, Model } from '../../domain/model.ts';
 import type { ScoringHeader } from '../../domain/scoring.ts';
 import { formatCount } from '../../domain/wording.ts';
 import { predictionJob } from '../../jobs/requests.ts';
 import { sum } from '../../numeric/statistics.ts';
+import type { Database } from '../../store/database.ts';
+import { requireDataset } from '../../store/datasets.ts';
 import { requireModel } from '../../store/models.ts';
 import { listScorings } from '../../store/scorings.ts';
 import { printJson, selection } from '../json.ts';
@@ -35,18 +38,28 @@ export async function run(options: Options): Promise<void> {
       await predictionJob(database, { ...options, days: options.day }),
     );
     const scorings = (await listScorings(database, [options.model])).filter(({ job }) => job === id);
+    const model = await requireModel(database, options.model);
     if (options.out !== undefined) {
-      await writePredictions(
-        database,
-        options.out,
-        scorings,
-        (await requireModel(database, options.model)).classes,
-      );
+      await writePredictions(database, options.out, scorings, model.classes);
       console.error(`Wrote ${options.out}`);
     }
+    await noteIfNotCurrent(database, model, options.dataset);
     if (options.json) printJson((await selection(workspace, JOB_QUERY, { id })).job);
     else console.log(`\n${scoringsTable(scorings)}\n`);
   });
+}
+
+async function noteIfNotCurrent(
+  database: Database,
+  model: Model,
+  scoredDataset = model.dataset,
+): Promise<void> {
+  if (model.leak || scoredDataset !== model.dataset) return;
+  const current = currentModelOf(await requireDataset(database, model.dataset), model.target);
+  if (current === model.id) return;
+  console.error(
+    `Queries that name no model still get ${current}. To change that: learnergraph use ${model.id}`,
+  );
 }
 
 function scoringsTable(scorings: ScoringHeader[]): string {

@@ -6,11 +6,11 @@ import { withWorkspace } from '../workspace.ts';
 
 export async function run(
   document: string,
-  { variables }: { variables?: Record<string, unknown> },
+  { variables, operation }: { variables?: Record<string, unknown>; operation?: string },
 ): Promise<void> {
   const query = /^[^{]+\.(graphql|gql)$/.test(document) ? await readDocument(document) : document;
   await withWorkspace(null, async (workspace) => {
-    const response = await executeOnce(workspace, query, variables);
+    const response = await executeOnce(workspace, query, variables, operation);
     printJson(response);
     if (response.errors) process.exitCode = 1;
     // A job that a mutation started is this process's to run.

@@ -1,7 +1,7 @@
 import type { Device, Target } from '../../domain/model.ts';
 import { parseTraining, trainingJob } from '../../jobs/requests.ts';
 import { requireModel } from '../../store/models.ts';
-import { MODEL_FIELDS, printJson, selection } from '../json.ts';
+import { printModelJson } from '../json.ts';
 import { readLearnerList } from '../learner-list.ts';
 import { modelReport } from '../reports.ts';
 import { withWorkspace } from '../workspace.ts';
@@ -30,9 +30,7 @@ export async function run(options: Options): Promise<void> {
     const job = await workspace.runJob('Training', await trainingJob(workspace.database, request));
     const id = String(job.model);
     if (options.json) {
-      printJson(
-        (await selection(workspace, `query ($id: ID!) { model(id: $id) { ${MODEL_FIELDS} } }`, { id })).model,
-      );
+      await printModelJson(workspace, id);
     } else {
       console.log(modelReport(await requireModel(workspace.database, id)));
       console.log(`To serve its predictions: learnergraph predict --model ${id}`);

@@ -59,7 +59,7 @@ export const handle: Handler = async (database, job, progress) => {
   const warnings = [...schedule.warnings, ...(processor.warning ? [processor.warning] : [])];
   if (unreadable.size > 0) {
     warnings.push(
-      `${countOf(unreadable.size, 'learner')} went unscored: the model has never seen their kinds of activity.`,
+      `${countOf(unreadable.size, 'learner')} went unscored: the model has never seen their kinds of activity, or with nodes=sites their sites. Train one on courses like theirs.`,
     );
   }
   await publishScorings(database, job, model.id, warnings);

@@ -43,6 +43,15 @@ const GRADIENTS: tf.GradConfig[] = [
       };
     },
   },
+  // TF.js hands over a lone output's gradient bare, where its own two of these expect a list.
+  {
+    kernelName: tf.SplitV,
+    gradFunc: (dy, _saved, { axis }) => ({ x: () => tf.concat([dy].flat(), axis as number) }),
+  },
+  {
+    kernelName: tf.Unpack,
+    gradFunc: (dy, _saved, { axis }) => ({ value: () => tf.stack([dy].flat(), axis as number) }),
+  },
   {
     // TensorFlow's gather refuses a negative segment, where TF.js would quietly drop its row.
     kernelName: tf.UnsortedSegmentSum,

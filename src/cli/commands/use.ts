@@ -1,0 +1,13 @@
+import { commandLineName } from '../../domain/wording.ts';
+import { makeCurrent } from '../../store/models.ts';
+import { printModelJson } from '../json.ts';
+import { printable } from '../printable.ts';
+import { withWorkspace } from '../workspace.ts';
+
+export function run(id: string, { json }: { json?: boolean }): Promise<void> {
+  return withWorkspace(null, async (workspace) => {
+    const { dataset, target } = await makeCurrent(workspace.database, id);
+    if (json) await printModelJson(workspace, id);
+    else console.log(`${id} now answers for ${commandLineName(target)} in ${printable(dataset)}.`);
+  });
+}
