@@ -9,6 +9,7 @@ import { packageFile } from '../../src/runtime/settings.ts';
 import { appTgn } from './app-tgn.ts';
 import type { Bench, Benchmark, Measurement } from './benchmark.ts';
 import { firstRun } from './first-run.ts';
+import { nextTerm } from './next-term.ts';
 import { peersPython } from './python.ts';
 import { ablations, quality } from './quality.ts';
 
@@ -17,6 +18,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'first-run': firstRun,
   quality,
   ablations,
+  'next-term': nextTerm,
 };
 
 program

@@ -2,12 +2,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { execa } from 'execa';
 import type { Model } from '../../src/domain/model.ts';
-import { openServices } from '../../src/jobs/services.ts';
 import { mean } from '../../src/numeric/statistics.ts';
-import { packageFile } from '../../src/runtime/settings.ts';
 import type { Bench, Benchmark, Measurement } from './benchmark.ts';
+import { withOuladImported } from './imported.ts';
 import { unpackOulad } from './oulad.ts';
 
 const FAIL = ['--target', 'fail'];
@@ -49,27 +47,11 @@ async function* scoresOf(
       .join('\n'),
   );
 
-  Object.assign(process.env, { LEARNERGRAPH_HOME: await bench.newFolder(), NEO4J_URI: '' });
-  // Holding Neo4j saves each command from starting it.
-  const services = await openServices({ progress: () => undefined, onError: console.error });
-  const cli = async (...args: string[]) =>
-    (await execa(process.execPath, [packageFile('dist', 'cli.js'), ...args, '--json'])).stdout;
-  try {
-    await cli('import', folder, '--name', 'oulad');
-    const task = [
-      '--dataset',
-      'oulad',
-      '--courses',
-      'FFF-2013*',
-      '--day',
-      '140',
-      '--test-learners',
-      testLearners,
-    ];
+  const task = ['--courses', 'FFF-2013*', '--day', '140', '--test-learners', testLearners];
+  yield* withOuladImported(bench, async function* (train) {
     for (const [name, options] of Object.entries(variants)) {
       const models: Model[] = [];
-      for (const seed of seeds)
-        models.push(JSON.parse(await cli('train', ...task, ...options, '--seed', String(seed))) as Model);
+      for (const seed of seeds) models.push(await train(...task, ...options, '--seed', String(seed)));
       const [aucs, accuracies] = (['auc', 'accuracy'] as const).map((metric) =>
         models.map(({ metrics }) => metrics[metric] ?? NaN),
       );
@@ -84,7 +66,5 @@ async function* scoresOf(
         majorityAccuracy: models[0].majorityBaseline.accuracy,
       };
     }
-  } finally {
-    await services.close();
-  }
+  });
 }

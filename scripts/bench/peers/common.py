@@ -3,18 +3,20 @@
 import json
 import resource
 import sys
+from functools import partial
 
 import pandas as pd
 
 COURSE = ["code_module", "code_presentation"]
 
 
+def read_oulad(folder, name):
+    return pd.read_csv(f"{folder}/{name}.csv", engine="pyarrow", na_values=["", "?"])
+
+
 def load_oulad(folder):
     """Returns enrollments, numbered in `row`, and their clicks with each site's activity type."""
-
-    def read(name):
-        return pd.read_csv(f"{folder}/{name}.csv", engine="pyarrow", na_values=["", "?"])
-
+    read = partial(read_oulad, folder)
     people = read("studentInfo").merge(read("studentRegistration")).merge(read("courses"))
     people["row"] = range(len(people))
     clicks = read("studentVle").merge(people[[*COURSE, "id_student", "row"]])[["row", "id_site", "date", "sum_click"]]
