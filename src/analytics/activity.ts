@@ -1,4 +1,5 @@
 import { dayOf, type EventLog } from '../domain/event-log.ts';
+import { sum } from '../numeric/statistics.ts';
 
 export interface ActivityPeriod {
   day: number;
@@ -39,7 +40,7 @@ export function activityOver(
     const day = (first + offset) * step;
     const { byKind = [], seconds = 0, activeLearners = 0 } = periods.get(first + offset) ?? {};
     const used = [...byKind].flatMap((events, kind) => (events > 0 ? { kind: kinds[kind], events } : []));
-    const events = used.reduce((total, kind) => total + kind.events, 0);
+    const events = sum(byKind);
     return { day, days: Math.min(step, observedUntil - day), events, seconds, activeLearners, kinds: used };
   });
 }

@@ -34,10 +34,17 @@ export function createLoaders(database: Database, memory: Memory) {
     return remember([name, revision, ...key], compute, updating ? null : sizeOf);
   };
 
-  const courses = rowsLoader(
+  const courseRows = rowsLoader(
     (names: Ids) => listCourses(database, names),
     (course) => course.dataset,
   );
+  const courses = (name: string) =>
+    ofDataset(
+      name,
+      ['courses'],
+      async () => new Map((await courseRows(name)).map((course) => [course.key, course])),
+      ({ size }) => 10 * size,
+    );
   const courseKeyOf = ({ dataset: name, course }: CourseKey) => ({ dataset: name, course });
   const roster = rowLoader((keys: readonly CourseKey[]) => readRosters(database, keys), courseKeyOf);
   const logs = rowLoader((keys: readonly CourseKey[]) => readLogs(database, keys), courseKeyOf);
@@ -57,13 +64,8 @@ export function createLoaders(database: Database, memory: Memory) {
   return {
     dataset,
     ofDataset,
-    courses: (name: string) =>
-      ofDataset(
-        name,
-        ['courses'],
-        async () => new Map((await courses(name)).map((course) => [course.key, course])),
-        ({ size }) => 10 * size,
-      ),
+    courses,
+    course: async (key: CourseKey) => (await courses(key.dataset)).get(key.course) ?? null,
     roster: ({ dataset: name, key: course }: StoredCourse) =>
       ofDataset(
         name,

@@ -45,12 +45,21 @@ export interface Prediction {
 export type Absence = 'LEFT' | 'NOT_REGISTERED';
 
 export function predictionAt(probabilities: Float32Array, row: number, classes: string[]): Prediction {
-  const own = classes.map((label, index) => ({
-    label,
-    probability: probabilities[row * classes.length + index],
-  }));
-  const likeliest = own.reduce((best, next) => (next.probability > best.probability ? next : best));
-  return { label: likeliest.label, risk: riskAt(probabilities, row, classes.length), probabilities: own };
+  const own = probabilities.subarray(row * classes.length, (row + 1) * classes.length);
+  return {
+    label: classes[likeliest(own)],
+    risk: riskAt(probabilities, row, classes.length),
+    probabilities: classes.map((label, index) => ({ label, probability: own[index] })),
+  };
+}
+
+/** The class that is served as the label, and that the metrics judge. Of equals, the first. */
+export function likeliest(probabilities: ArrayLike<number>): number {
+  let best = 0;
+  for (let index = 1; index < probabilities.length; index++) {
+    if (probabilities[index] > probabilities[best]) best = index;
+  }
+  return best;
 }
 
 /** The probability of the adverse class, which comes last. */

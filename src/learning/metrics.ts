@@ -1,4 +1,5 @@
 import type { Metrics } from '../domain/model.ts';
+import { likeliest } from '../domain/scoring.ts';
 import { mean, sum } from '../numeric/statistics.ts';
 
 /** A prediction beside the truth. The adverse class comes last. */
@@ -55,13 +56,6 @@ function areaUnderRoc(risks: { risk: number; isAdverse: boolean }[]): number | n
     wins += (below + notAbove) / 2;
   }
   return wins / (adverse.length * others.length);
-}
-
-function likeliest(probabilities: ArrayLike<number>): number {
-  let best = 0;
-  for (let index = 1; index < probabilities.length; index++)
-    if (probabilities[index] > probabilities[best]) best = index;
-  return best;
 }
 
 function ratio(part: number, whole: number): number {

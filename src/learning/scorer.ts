@@ -4,6 +4,7 @@ import { riskAt, type ScoredDay } from '../domain/scoring.ts';
 import { absenceAt, observer, type Question } from '../features/observation.ts';
 import type { Network } from '../models/architecture.ts';
 import { architectureNamed } from '../models/registry.ts';
+import { sum } from '../numeric/statistics.ts';
 import type { Processor } from '../tensor/processor.ts';
 import { Session } from '../tensor/session.ts';
 import { compileInference } from './inference.ts';
@@ -39,7 +40,7 @@ export async function scoreCourses(
   const questions = courses.flatMap((course, index) =>
     questionsOf(course, settings, network, tallies[index]),
   );
-  const total = questions.reduce((count, { days }) => count + days.length, 0);
+  const total = sum(questions.map(({ days }) => days.length));
   let done = 0;
   await Session.with(processor, network.scope, fit.weights, (session) =>
     compileInference(

@@ -15,7 +15,7 @@ const KEYS: Partial<Record<TableName, string[]>> = {
   submissions: ['course', 'learner', 'assessment', 'day'],
 };
 
-const NOT_ENROLLED = 'the learner is not enrolled in the course';
+export const NOT_ENROLLED = 'the learner is not enrolled in the course';
 
 /** Skips rows that repeat or refer to nothing, and refuses a file that is mostly bad. */
 export async function validate(stage: Stage): Promise<void> {

@@ -71,12 +71,12 @@ export class DatasetResolver {
   }
 
   @FieldResolver(() => CourseType, { nullable: true, description: 'One course, such as `FFF-2013J`.' })
-  async course(
+  course(
     @Root() { name }: Dataset,
     @Arg('key', () => String) key: string,
     @Ctx() { load }: Context,
   ): Promise<StoredCourse | null> {
-    return (await load.courses(name)).get(key) ?? null;
+    return load.course({ dataset: name, course: key });
   }
 
   @FieldResolver(() => CourseConnection, { description: 'Courses, by key.' })

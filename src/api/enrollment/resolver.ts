@@ -42,7 +42,7 @@ export class EnrollmentResolver {
     @Root() { dataset, course }: ListedEnrollment,
     @Ctx() { load }: Context,
   ): Promise<StoredCourse> {
-    return required((await load.courses(dataset)).get(course));
+    return required(await load.course({ dataset, course }));
   }
 
   @FieldResolver(() => [AttributeType], {

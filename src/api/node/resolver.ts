@@ -27,7 +27,7 @@ async function find(id: string, load: Loaders): Promise<[string, object | null]>
     case 'Learner':
       return [parts[0], await load.learner({ dataset: dataset.name, key: parts[2] })];
     case 'Course':
-      return [parts[0], (await load.courses(dataset.name)).get(parts[2]) ?? null];
+      return [parts[0], await load.course({ dataset: dataset.name, course: parts[2] })];
     case 'Enrollment':
       return [
         parts[0],

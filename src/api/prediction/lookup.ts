@@ -107,7 +107,7 @@ export async function embeddingOf(
     if (stored) return stored.embedding;
   }
 
-  const { observedUntil } = required((await load.courses(dataset)).get(course));
+  const { observedUntil } = required(await load.course({ dataset, course }));
   if (day > observedUntil) {
     throw new UserError(
       'BAD_USER_INPUT',

@@ -17,6 +17,6 @@ export class ScoringResolver {
 
   @FieldResolver(() => CourseType, { description: 'The course that was scored.' })
   async course(@Root() { dataset, course }: ScoringHeader, @Ctx() { load }: Context): Promise<StoredCourse> {
-    return required((await load.courses(dataset)).get(course));
+    return required(await load.course({ dataset, course }));
   }
 }

@@ -38,9 +38,10 @@ export const handle: Handler = async (database, job, progress) => {
   const sizeOf = ({ key }: { key: string }) => sizes.get(key) ?? 1;
 
   const unreadable = new Set<string>();
+  const total = sum(sizes.values());
   let done = 0;
   for (const group of inBatches(schedule.courses, GROUP_ENROLLMENTS, sizeOf)) {
-    const report = partOf(progress, done, (done += sum(group.map(sizeOf)) / sum(sizes.values())));
+    const report = partOf(progress, done, (done += sum(group.map(sizeOf)) / total));
     report(0, 'Reading the courses');
     const courses = (await readCourses(database, dataset.name, group)).map((course, index) => {
       const { days } = group[index];

@@ -5,7 +5,9 @@ import { listOf } from '../../domain/wording.ts';
 import { loadCsv } from '../csv.ts';
 import type { InputFile } from '../input-files.ts';
 import type { Source } from '../source.ts';
+import { literal } from '../sql.ts';
 import type { Stage } from '../stage.ts';
+import { NOT_ENROLLED } from '../validation.ts';
 import { FILES } from './files.ts';
 
 const FILE_NAMES = Object.keys(FILES).map((name) => `${name}.csv`);
@@ -72,7 +74,7 @@ async function addEnrollments(stage: Stage): Promise<void> {
   await stage.skip(
     'raw_studentRegistration',
     `(${COURSE}, id_student) NOT IN (SELECT (${COURSE}, id_student) FROM raw_studentInfo)`,
-    `'the learner is not enrolled in the course'`,
+    literal(NOT_ENROLLED),
   );
   await stage.insert(
     'enrollments',

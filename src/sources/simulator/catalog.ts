@@ -3,7 +3,7 @@ import type { Simulation } from './options.ts';
 
 export interface SimulatedCourse extends Course {
   end: number;
-  /** Each week's material, then what is there all term. */
+  /** Each week's material. */
   weeks: Resource[][];
   home: Resource;
   forum: Resource;
