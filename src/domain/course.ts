@@ -116,7 +116,13 @@ export interface EnrollmentRecord extends Enrollment {
   ties: Tie[];
   /** All of the learner's enrollments, from the earliest course. Read only for a model that needs them. */
   stays?: Stay[];
+  /** How the learner's other enrollments went. Read only for a model that needs them. */
+  otherRuns?: OtherRun[];
 }
+
+/** Its days are those of its own course. */
+export type OtherRun = Pick<Course, 'start' | 'end'> &
+  Pick<Enrollment, 'registeredDay' | 'withdrawnDay' | 'result'>;
 
 /** An enrollment as it is seen from another of the same learner. */
 export interface Stay extends Pick<EnrollmentRecord, 'registeredDay' | 'log'> {

@@ -79,17 +79,20 @@ export interface DatasetOutline {
 /** Found by measuring a made-up learner who has done one of everything, so that a new measure needs no entry here. */
 export function measureNamesOf({ hasTime, hasAssessments, kinds, layers }: DatasetOutline): string[] {
   const assessments = hasAssessments ? [{ key: 'work', kind: null, dueDay: 0, weight: 1 }] : [];
-  const course = { key: 'any', name: null, catalog: EMPTY_CATALOG, kinds, resources: [], assessments };
+  const course = { key: 'any', name: null, end: null, catalog: EMPTY_CATALOG, kinds, resources: [], assessments };
   const pair = ['a', 'b'].map((learner): Observation => ({
     course,
     learner,
     day: hasTime ? 1 : NO_DAY,
+    registeredDay: null,
     attributes: [],
     log: allocateLog(0),
     elsewhere: null,
+    history: [],
     submissions: [{ assessment: 'work', day: 0, score: 1, banked: false }],
     ties: layers.map((layer) => ({ to: 'b', layer, day: 0, weight: 1 })),
     classmates: () => pair,
+    roll: () => [],
   }));
   return [...engagementOf(course, []).keys(), ...measuresOf(pair[0]).keys()];
 }

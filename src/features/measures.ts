@@ -1,10 +1,11 @@
 // What a learner has done so far, summed up in numbers that an adviser could read.
+import type { Assessment } from '../domain/course.ts';
 import { NO_DAY } from '../domain/days.ts';
 import { dayOf } from '../domain/event-log.ts';
 import { EVERYONE } from '../domain/everyone.ts';
 import { sourcesOf } from '../numeric/graph.ts';
 import { mean, sum } from '../numeric/statistics.ts';
-import type { Observation } from './observation.ts';
+import type { CourseOutline, Observation } from './observation.ts';
 import { tieLayersOf } from './ties.ts';
 
 /** By name. A count that is absent is 0, and a mark that is absent is unknown. */
@@ -66,11 +67,13 @@ function addActivity({ course, log, day }: Observation, measures: Measures): voi
 }
 
 /** Exams are left out: the outcome is made from them. */
+export function courseworkOf({ assessments }: CourseOutline): Assessment[] {
+  return assessments.filter(({ kind }) => !/\bexam/i.test(kind ?? ''));
+}
+
 function addCoursework({ course, submissions, day }: Observation, measures: Measures): void {
   const latest = new Map(submissions.map((submission) => [submission.assessment, submission]));
-  const work = course.assessments
-    .filter(({ kind }) => !/\bexam/i.test(kind ?? ''))
-    .map(({ key, dueDay, weight }) => ({
+  const work = courseworkOf(course).map(({ key, dueDay, weight }) => ({
       dueDay: dueDay ?? Infinity,
       weight: weight ?? 0,
       handed: latest.get(key),

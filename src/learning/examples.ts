@@ -4,7 +4,7 @@ import { UserError } from '../domain/errors.ts';
 import type { Labeling } from '../domain/model.ts';
 import { stageDays } from '../domain/stages.ts';
 import { commandLineName, countOf, formatCount, listOf } from '../domain/wording.ts';
-import { courseCountOf, enrolledSpan, observer } from '../features/observation.ts';
+import { countedSpan, courseCountOf, observer } from '../features/observation.ts';
 import type { Span } from '../models/architecture.ts';
 import { sum } from '../numeric/statistics.ts';
 import { isSilent, judgedDays } from './inactivity.ts';
@@ -143,8 +143,7 @@ function examplesOf(course: CourseRecord, task: Task, enrollmentCount: number): 
     stageDays: stages,
     at: (only) => between(enrollment, label, only, only),
   });
-  const spanOf = (enrollment: EnrollmentRecord) =>
-    settings.protocol === 'paper' ? { first: -Infinity, last: Infinity } : enrolledSpan(enrollment);
+  const spanOf = (enrollment: EnrollmentRecord) => countedSpan(enrollment, settings.protocol);
 
   if (task.target === 'INACTIVITY') {
     const days = day === null ? judgedDays(course, settings.horizon, enrollmentCount) : [day];

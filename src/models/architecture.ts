@@ -17,6 +17,8 @@ export interface Architecture<Settings extends z.ZodObject = z.ZodObject, Prepar
   explainable?: boolean;
   /** Whether it reads `Observation.elsewhere`. */
   readsOtherCourses?: boolean;
+  /** Whether it reads `Observation.history`. */
+  readsHistory?: boolean;
   /** Whether its network has `attentionOf` and `catalogEmbeddingsOf`. */
   heterogeneous?: boolean;
   /** What the trainer aims at where `epochs` and `batchSize` are left to it. */

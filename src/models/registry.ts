@@ -5,12 +5,14 @@ import { commandLineName, listOf } from '../domain/wording.ts';
 import { aMtgcn } from './a-mtgcn/index.ts';
 import { appTgn } from './app-tgn/index.ts';
 import type { Architecture } from './architecture.ts';
+import { earlyWarning } from './early-warning/index.ts';
 import { lieDropout } from './lie-dropout/index.ts';
 import { mlpBaseline } from './mlp/index.ts';
 import { raHgn } from './ra-hgn/index.ts';
 import { socialGcn } from './social-gcn/index.ts';
 
 export const ARCHITECTURES: Readonly<Record<string, Architecture>> = {
+  EARLY_WARNING: earlyWarning,
   APP_TGN: appTgn,
   A_MTGCN: aMtgcn,
   SOCIAL_GCN: socialGcn,

@@ -1,0 +1,42 @@
+// How many classmates a learner is tied to, and how those are doing.
+import type { Tie } from '../../domain/course.ts';
+import type { Lead } from './resources.ts';
+import { logged, Row, type Seat, type SignalGroup } from './row.ts';
+
+export function peerSignals(leads: { marks: Lead; activity: Lead }): SignalGroup {
+  /** Ties count both ways. Each is kept under the learner whom it reaches, and names the one who made it. */
+  const received = new Map<string, Tie[]>();
+
+  const survey = (seats: Seat[]) => {
+    received.clear();
+    for (const { observation } of seats) {
+      for (const tie of observation.ties) {
+        const reversed = { ...tie, to: observation.learner };
+        if (!received.get(tie.to)?.push(reversed)) received.set(tie.to, [reversed]);
+      }
+    }
+  };
+
+  const write = ({ observation: { learner, ties }, rows }: Seat) => {
+    const firstDays = new Map<string, number>();
+    for (const { to, day, weight } of ties.concat(received.get(learner) ?? [])) {
+      if (to !== learner && day !== null && weight > 0)
+        firstDays.set(to, Math.min(day, firstDays.get(to) ?? day));
+    }
+    for (const row of rows) {
+      let [count, marks, activity] = [0, 0, 0];
+      for (const [peer, day] of firstDays) {
+        const start = day < row.of.day ? row.of.starts.get(peer) : undefined;
+        if (start === undefined) continue;
+        const theirs = new Row(row.of, row.of.values, start);
+        count += 1;
+        marks += leads.marks(theirs);
+        activity += leads.activity(theirs);
+      }
+      row.inClass('peers', logged(count));
+      row.asIs("peers' marks", marks / (count + 1));
+      row.asIs("peers' activity", activity / (count + 1));
+    }
+  };
+  return { survey, write };
+}

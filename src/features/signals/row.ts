@@ -1,0 +1,69 @@
+import type { Observation } from '../observation.ts';
+
+/** A signal is read against the learner's class at the same day, as it is, or in both ways. */
+export interface Signal {
+  name: string;
+  inClass: boolean;
+  asIs: boolean;
+}
+
+/** One course at one day, and the signals of everyone who was then enrolled. */
+export class ClassDay {
+  /** Where each learner's signals begin in `values`. */
+  readonly starts = new Map<string, number>();
+  values = new Float32Array(0);
+  means = new Float32Array(0);
+  deviations = new Float32Array(0);
+
+  constructor(readonly day: number) {}
+}
+
+/**
+ * One learner's signals at one day, written from left to right. NaN is unknown. A signal is named where it is
+ * computed, so the two cannot drift apart: a row with `signals` collects the names.
+ */
+export class Row {
+  private next: number;
+
+  constructor(
+    readonly of: ClassDay,
+    readonly values: Float32Array,
+    readonly start: number,
+    private readonly signals: Signal[] | null = null,
+  ) {
+    this.next = start;
+  }
+
+  inClass(name: string, value: number): void {
+    this.signals?.push({ name, inClass: true, asIs: false });
+    this.values[this.next++] = value;
+  }
+
+  asIs(name: string, value: number): void {
+    this.signals?.push({ name, inClass: false, asIs: true });
+    this.values[this.next++] = value;
+  }
+
+  both(name: string, value: number): void {
+    this.signals?.push({ name, inClass: true, asIs: true });
+    this.values[this.next++] = value;
+  }
+}
+
+/** A learner, and their row for each day at which they were enrolled, earliest first. */
+export interface Seat {
+  observation: Observation;
+  rows: Row[];
+}
+
+/** Signals of one subject. An observation may run past a row's day, and a group must not read that far. */
+export interface SignalGroup {
+  /** Notes what the class as a whole had done by each day. The groups before it have been written. */
+  survey?(seats: Seat[], days: ClassDay[]): void;
+  write(seat: Seat): void;
+}
+
+/** Several times as fast as `Math.log1p`, whose precision near 0 is of no use here. */
+export function logged(count: number): number {
+  return count === 0 ? 0 : Math.log(1 + count);
+}
