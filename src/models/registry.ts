@@ -5,6 +5,7 @@ import { commandLineName, listOf } from '../domain/wording.ts';
 import { aMtgcn } from './a-mtgcn/index.ts';
 import { appTgn } from './app-tgn/index.ts';
 import type { Architecture } from './architecture.ts';
+import { cnn, cnnLstm, gat, gcn, gru, lstm, multiView, rgcn } from './baselines/index.ts';
 import { lieDropout } from './lie-dropout/index.ts';
 import { mlpBaseline } from './mlp/index.ts';
 import { raHgn } from './ra-hgn/index.ts';
@@ -17,6 +18,14 @@ export const ARCHITECTURES: Readonly<Record<string, Architecture>> = {
   RA_HGN: raHgn,
   LIE_DROPOUT: lieDropout,
   MLP: mlpBaseline,
+  GCN: gcn,
+  GAT: gat,
+  RGCN: rgcn,
+  MULTI_VIEW: multiView,
+  CNN: cnn,
+  GRU: gru,
+  LSTM: lstm,
+  CNN_LSTM: cnnLstm,
 };
 
 /** The network that was made for the target, or else the one that reads the most of what a dataset has. */

@@ -1,4 +1,4 @@
-// What A-MTGCN and the social GCN have in common.
+// What the networks of profiles on a graph have in common.
 import * as tf from '@tensorflow/tfjs';
 import { describe, expect, it } from 'vitest';
 import { plantedClass } from '../../scripts/bench/planted-peers.ts';
@@ -14,7 +14,9 @@ import { expectClose, expectSameGradients, withSession } from '../support/refere
 const networkFor = (course, name, more) =>
   networkOn(observer(course, {})(course.enrollments[0], NO_DAY).classmates(), name, { width: 6, ...more });
 
-describe.each(['A_MTGCN', 'SOCIAL_GCN'])('%s', (name) => {
+const PAPERS = ['A_MTGCN', 'SOCIAL_GCN'];
+
+describe.each([...PAPERS, 'GCN', 'GAT', 'RGCN', 'MULTI_VIEW'])('%s', (name) => {
   it('gives every weight a gradient, the one that plain TF.js gives', async () => {
     const { network, questions } = await networkFor(plantedClass(14, 1).course, name, {
       neighbors: 3,
@@ -30,15 +32,16 @@ describe.each(['A_MTGCN', 'SOCIAL_GCN'])('%s', (name) => {
       return network.plan(questions, 4, { session, random });
     });
     const [{ feed }] = plan.shards(questions, random);
-    const gradients = await expectSameGradients(network.scope, plan.shapes, feed, (inputs) => {
-      const { logits, penalties } = plan.forward(inputs);
-      return logits.sin().sum().add(penalties.l2);
-    });
+    const gradientsOf = (loss) =>
+      expectSameGradients(network.scope, plan.shapes, feed, (inputs) => loss(plan.forward(inputs)));
+    await gradientsOf(({ logits, penalties }) => logits.sin().sum().add(penalties.l2));
+    // The penalty alone would give every matrix one.
+    const gradients = await gradientsOf(({ logits }) => logits.sin().sum());
     for (const [weight, gradient] of Object.entries(gradients))
       expect(gradient.some(Boolean), weight).toBe(true);
   });
 
-  it.each([1, 2, 3])(
+  it.each(PAPERS.includes(name) ? [1, 2, 3] : [2])(
     'answers from small unsampled batches as from the whole graph, with %i layers',
     async (layers) => {
       const { network, questions } = await networkFor(plantedClass(120, 2).course, name, {
@@ -76,7 +79,7 @@ describe.each(['A_MTGCN', 'SOCIAL_GCN'])('%s', (name) => {
       ties: [{ to: `r${(row + 2) % 60}`, weight: [0, 1e9, 1][row % 3] }],
     }));
     const course = tableOf([...rows, { learner: 'empty' }]);
-    const { model, score, explainer } = await teach([course], name, { epochs: 2 });
+    const { model, score, explainer } = await teach([course], name, { epochs: 2, width: 16 });
     const [{ learners, probabilities, embeddings }] = await score(course);
     expect(learners).toHaveLength(61);
     const { peers, features, ...figures } = await explainer(course)(course.enrollments[60]);
@@ -94,10 +97,9 @@ describe.each(['A_MTGCN', 'SOCIAL_GCN'])('%s', (name) => {
   });
 
   it('gives the same model for the same seed', async () => {
-    const { course } = plantedClass(700, 3);
-    const fitsOf = async (seed) =>
-      (await teach([course], name, { epochs: 2, ...(name === 'A_MTGCN' && { rebuildEvery: 1 }) }, { seed }))
-        .fits;
+    const { course } = plantedClass(PAPERS.includes(name) ? 700 : 80, 3);
+    const settings = { epochs: 2, width: 16, ...(name === 'A_MTGCN' && { rebuildEvery: 1 }) };
+    const fitsOf = async (seed) => (await teach([course], name, settings, { seed })).fits;
     const first = await fitsOf(1);
     expect(await fitsOf(1)).toEqual(first);
     expect(await fitsOf(2)).not.toEqual(first);

@@ -5,8 +5,8 @@ import { describe, expect, it } from 'vitest';
 import { SECONDS_PER_DAY } from '../../src/domain/event-log.ts';
 import { observer } from '../../src/features/observation.ts';
 import { normalizedDense, sharedConvolutions } from '../../src/models/lie-dropout/layers.ts';
-import { logCovariance, logMap } from '../../src/models/lie-dropout/lie-maps.ts';
-import { windowReader } from '../../src/models/lie-dropout/windows.ts';
+import { logCovariance } from '../../src/models/lie-dropout/lie-maps.ts';
+import { logMap, windowReader } from '../../src/models/windowed/windows.ts';
 import { mean } from '../../src/numeric/statistics.ts';
 import { floats } from '../../src/tensor/inputs.ts';
 import { Scope } from '../../src/tensor/scope.ts';
@@ -62,7 +62,7 @@ it('reads counts by day, earlier ones as totals, and gaps under half an hour as 
     at(10, 0),
   ]);
   const observation = observer(courseOf(), {})(enrollmentOf({ log }), 60);
-  const settings = { window: 2, omit: [], ablation: 'no-lie' };
+  const settings = { window: 2, omit: [], isRaw: true };
   const { days, context } = windowReader({ channels: ['quiz', 'forum'], hasActiveTime: true }, settings)(
     observation,
     10,

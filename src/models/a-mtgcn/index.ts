@@ -1,5 +1,5 @@
 import type { Architecture } from '../architecture.ts';
-import type { Preparation } from './preparation.ts';
+import type { Preparation } from '../snapshot/stored-learners.ts';
 import { settings } from './settings.ts';
 
 export const aMtgcn: Architecture<typeof settings, Preparation> = {

@@ -11,8 +11,6 @@ import { metricsOf, type Settings } from './settings.ts';
 
 const FUSION_UNITS = 16;
 
-export type Likeness = ReturnType<typeof likenessLayers>;
-
 export function likenessLayers(scope: Scope, inputs: number, settings: Settings) {
   const metrics = metricsOf(settings);
   const attend =
@@ -33,6 +31,7 @@ export function likenessLayers(scope: Scope, inputs: number, settings: Settings)
   return {
     attend,
     fusion,
+    isLearned: true,
     /** Where the session's weights put these profiles. */
     async place(profiles: Matrix, session: Session): Promise<Omit<Space, 'meanDistances'>> {
       const compiled = steps.get(session) ?? new Map<number, ReturnType<typeof compile>>();

@@ -1,20 +1,14 @@
 import { z } from 'zod';
 import { type Metric, METRICS } from '../../domain/similarity.ts';
-import { choice, classBalance, learningRate, realNumber, wholeNumber } from '../setting-types.ts';
-import { convolutionSettings, profileSettings } from '../snapshot/settings.ts';
+import { choice, classBalance, learningRate, wholeNumber } from '../setting-types.ts';
+import { convolutionSettings, linkSettings, profileSettings } from '../snapshot/settings.ts';
 
 export const settings = z.object({
   ablation: choice(
     ['none', 'euc', 'cos', 'man', 'euc+cos', 'cos+man', 'man+euc', 'no-att', 'no-fusion'],
     "The paper's variants: only the named similarities, no feature attention (no-att), or a mix by thirds (no-fusion).",
   ),
-  threshold: realNumber(0.01, 1, 0.6, 'The least fused similarity that makes an edge.'),
-  neighbors: wholeNumber(
-    1,
-    64,
-    16,
-    "How many of each learner's nearest, by each similarity, may become edges.",
-  ),
+  ...linkSettings({ threshold: 0.6, neighbors: 16 }),
   rebuildEvery: wholeNumber(
     1,
     1000,

@@ -1,5 +1,5 @@
 import type { Architecture } from '../architecture.ts';
-import type { Preparation } from './preparation.ts';
+import type { Preparation } from '../windowed/preparation.ts';
 import { settings } from './settings.ts';
 
 export const lieDropout: Architecture<typeof settings, Preparation> = {

@@ -1,14 +1,10 @@
 // Eq. 1 and 2. Counts S stand for the positive diagonal matrix diag(1 + S), whose logarithm is log1p, entry by entry.
+// The window reader takes it. This is its extension to a week's covariance.
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 
 export const DAYS_A_WEEK = 7;
 /** Keeps the covariance of an idle week positive definite. */
 const RIDGE = 0.001;
-
-export function logMap(counts: Float32Array): void {
-  for (let index = 0; index < counts.length; index++)
-    if (counts[index] > 0) counts[index] = Math.log1p(counts[index]);
-}
 
 export function triangleSize(width: number): number {
   return (width * (width + 1)) / 2;

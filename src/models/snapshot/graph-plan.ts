@@ -18,11 +18,12 @@ const SLACK = 1.03;
 export type GraphShapes = ReturnType<typeof graphShapes>;
 export type GraphForward = (profiles: tf.Tensor, inputs: Inputs<GraphShapes>, extent: Extent) => Outputs;
 
-export function graphShapes({ nodes, edges }: Extent, { edgeInputs }: LearnerGraph) {
+export function graphShapes({ nodes, edges }: Extent, { edgeInputs, nodeInputs }: LearnerGraph) {
   const [nodeCount, edgeCount] = [nodes[nodes.length - 1], sum(edges)];
   return {
     nodes: indices(nodeCount),
     loops: floats(nodeCount, 1),
+    nodeInputs: floats(nodeCount, nodeInputs?.width ?? 0),
     ends: indices(edgeCount, 2),
     weights: floats(edgeCount),
     edgeInputs: floats(edgeCount, edgeInputs?.width ?? 0),
@@ -125,6 +126,7 @@ export function graphFeed(learners: LearnerGraph, found: Neighborhood, extent: E
   const feed = emptyFeed(graphShapes(extent, learners));
   feed.nodes.set(found.nodes);
   feed.loops.set(found.loops);
+  if (learners.nodeInputs) copyRows(learners.nodeInputs, found.nodes, feed.nodeInputs, 0);
   let [from, to] = [0, 0];
   found.extent.edges.forEach((count, hop) => {
     feed.ends.set(found.ends.subarray(2 * from, 2 * (from + count)), 2 * to);

@@ -8,8 +8,9 @@ export interface LearnerGraph {
   graph: Graph;
   /** A row for each node. */
   profiles: Matrix;
-  /** A row for each edge, where a network computes the edges' weights itself while it trains. */
+  /** A row for each edge, and for each node, where a network weighs them in its own way. */
   edgeInputs?: Matrix;
+  nodeInputs?: Matrix;
   /** The node of each observation that the graph was made for. */
   nodes: Map<Observation, number>;
   enrollmentAt(node: number): GraphMember;

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { names, realNumber, wholeNumber } from '../setting-types.ts';
 
 export const profileSettings = {
@@ -6,6 +7,22 @@ export const profileSettings = {
     "Attributes, such as turns to speak, to read as a share of their course's highest.",
   ),
 };
+
+export type ProfileSettings = z.output<z.ZodObject<typeof profileSettings>>;
+
+export function linkSettings(defaults: { threshold: number; neighbors: number }) {
+  return {
+    threshold: realNumber(0.01, 1, defaults.threshold, 'The least similarity that makes an edge.'),
+    neighbors: wholeNumber(
+      1,
+      64,
+      defaults.neighbors,
+      "How many of each learner's nearest, by each similarity, may become edges.",
+    ),
+  };
+}
+
+export type LinkSettings = z.output<z.ZodObject<ReturnType<typeof linkSettings>>>;
 
 export function layerSettings(defaults: { width: number; dropout: number }) {
   return {

@@ -5,12 +5,9 @@ import { EVERYONE } from '../../domain/everyone.ts';
 import type { Observation } from '../../features/observation.ts';
 import { columnNames, fitProfileColumns, type ProfileColumns } from '../../features/profile.ts';
 import { graphConvolutions } from '../../tensor/graph-convolution.ts';
-import { dense } from '../../tensor/layers.ts';
 import { Scope } from '../../tensor/scope.ts';
 import type { Network, Span } from '../architecture.ts';
-import { type GraphForward, graphPlan } from '../snapshot/graph-plan.ts';
-import { maskable } from '../snapshot/masking.ts';
-import { readingProfiles } from '../snapshot/reading.ts';
+import { graphNetwork } from '../snapshot/graph-network.ts';
 import { classGrapher } from './class-graph.ts';
 import { requireKnownLayers } from './layer-weights.ts';
 import type { Settings } from './settings.ts';
@@ -42,26 +39,8 @@ export function prepare(spans: Span[], settings: Settings): ProfileColumns {
 export function build(columns: ProfileColumns, settings: Settings, classCount: number): Network {
   const scope = new Scope();
   const convolve = graphConvolutions(scope.child('convolutions'), columnNames(columns).length, settings);
-  const classify = dense(scope.child('classifier'), settings.width, classCount);
-  const graphOf = classGrapher(columns, settings);
-
-  const forward: GraphForward = (profiles, inputs, extent) => {
-    const embeddings = convolve(profiles, { ...inputs, extent });
-    return {
-      logits: classify(embeddings),
-      embeddings,
-      penalties: { l2: scope.squaredNorm().mul(settings.l2) },
-    };
-  };
-
-  return {
-    scope,
-    ...readingProfiles(columns),
-    plan: (...request) =>
-      graphPlan(graphOf(request[0].map(({ observation }) => observation)), settings, forward, request),
-    explanationOf: (observation) =>
-      Promise.resolve(
-        maskable(graphOf([observation]), observation, { columns, layers: settings.layers, forward }),
-      ),
-  };
+  return graphNetwork(scope, columns, settings, classCount, {
+    graphOf: classGrapher(columns, settings),
+    embed: convolve,
+  });
 }

@@ -1,10 +1,8 @@
-// Eq. 3: a learner's last days as a matrix of days by event types, and beside it their whole course so far.
+// A learner's last days as a matrix of days by event types, and beside it their whole course so far.
 import { dayOf, SECONDS_PER_DAY } from '../../domain/event-log.ts';
 import { channelLookup } from '../../features/daily-activity.ts';
 import type { Observation } from '../../features/observation.ts';
-import { logMap } from './lie-maps.ts';
 import type { Preparation } from './preparation.ts';
-import type { Settings } from './settings.ts';
 
 /** A longer gap between two events is a break. */
 const LONGEST_GAP_SECONDS = 30 * 60;
@@ -13,8 +11,18 @@ const MEMORIES = [3, 10, Infinity];
 /** The day, the resources used, the days since the last event and since the first, and the days between those two. */
 const CLOCK_WIDTH = 5;
 
+export interface WindowShape {
+  /** In days. */
+  window: number;
+  /** How many days add up to one step. By default, 1. */
+  stepDays?: number;
+  omit: string[];
+  /** Whether counts stay as they are. By default they become logarithms. */
+  isRaw?: boolean;
+}
+
 export interface Window {
-  /** Days × channels, the latest last. The channels are the event types, then all others, then the active minutes. */
+  /** Steps × channels, the latest last. The channels are the event types, then all others, then the active minutes. */
   days: Float32Array;
   /**
    * For each memory and channel, and for all events together: the amount, and the days with any. Then the clock. All
@@ -27,15 +35,25 @@ export function channelCountOf({ channels, hasActiveTime }: Preparation): number
   return channels.length + 1 + Number(hasActiveTime);
 }
 
+export function stepCountOf({ window, stepDays = 1 }: WindowShape): number {
+  return Math.ceil(window / stepDays);
+}
+
+export function logMap(counts: Float32Array): void {
+  for (let index = 0; index < counts.length; index++)
+    if (counts[index] > 0) counts[index] = Math.log1p(counts[index]);
+}
+
 export function contextWidthOf(preparation: Preparation): number {
   return (2 * MEMORIES.length + 1) * (channelCountOf(preparation) + 1) + CLOCK_WIDTH + 2;
 }
 
 /** Returns what reads the window before a day. Each call overwrites the last one's result. */
-export function windowReader(preparation: Preparation, { window, omit, ablation }: Settings) {
-  const width = channelCountOf(preparation);
+export function windowReader(preparation: Preparation, shape: WindowShape) {
+  const { window, stepDays = 1, omit, isRaw } = shape;
+  const [steps, width] = [stepCountOf(shape), channelCountOf(preparation)];
   const lookUp = channelLookup('kind', preparation.channels, omit);
-  const [days, context] = [new Float32Array(window * width), new Float32Array(contextWidthOf(preparation))];
+  const [days, context] = [new Float32Array(steps * width), new Float32Array(contextWidthOf(preparation))];
   const clockStart = 2 * MEMORIES.length * (width + 1);
   const [mapped, plain] = [
     context.subarray(0, clockStart + CLOCK_WIDTH),
@@ -57,7 +75,7 @@ export function windowReader(preparation: Preparation, { window, omit, ablation 
     }
     if (age < window)
       for (let channel = 0; channel < width; channel++)
-        days[(window - 1 - age) * width + channel] = today[channel];
+        days[(steps - 1 - Math.floor(age / stepDays)) * width + channel] += today[channel];
     today.fill(0);
   };
 
@@ -90,7 +108,7 @@ export function windowReader(preparation: Preparation, { window, omit, ablation 
       : [elapsed, 0, 0];
     context.set([elapsed, resources.size, idle, tenure, reach], clockStart);
     plain.set([Math.min(window, idle), Math.min(window, tenure)], width + 1);
-    if (ablation !== 'no-lie') for (const counts of [days, mapped]) logMap(counts);
+    if (!isRaw) for (const counts of [days, mapped]) logMap(counts);
     return { days, context };
   };
 }

@@ -11,7 +11,7 @@ export interface Links {
 }
 
 /**
- * Weighs the candidates of each row of `space` by Eq. 8, and keeps those that reach the threshold. Within one space
+ * Weighs the candidates of each row of `space` by their similarity, and keeps those that reach the threshold. Within one space
  * candidates must be mutual, and each pair is weighed once.
  */
 export function keepAlike(

@@ -1,5 +1,5 @@
 import { dayOrNull } from '../../domain/days.ts';
-import { matrixOf, rowOf, stack } from '../../domain/matrix.ts';
+import { type Matrix, matrixOf, rowOf, stack } from '../../domain/matrix.ts';
 import type { Space } from '../../domain/similarity.ts';
 import type { Observation } from '../../features/observation.ts';
 import { encodeProfiles } from '../../features/profile.ts';
@@ -7,11 +7,17 @@ import { joinGraphs, sourcesOf } from '../../numeric/graph.ts';
 import { NeighborIndex } from '../../numeric/neighbors.ts';
 import { spaceOf } from '../../numeric/similarity.ts';
 import type { Session } from '../../tensor/session.ts';
-import type { LearnerGraph } from '../snapshot/learner-graph.ts';
-import type { Likeness } from './likeness.ts';
+import type { LearnerGraph } from './learner-graph.ts';
 import { keepAlike, type Links } from './links.ts';
-import type { Preparation } from './preparation.ts';
-import type { Settings } from './settings.ts';
+import type { LinkSettings } from './settings.ts';
+import type { Preparation } from './stored-learners.ts';
+
+/** What decides who is alike. */
+export interface Likeness {
+  /** Whether `place` depends on the session's weights, so that the graph changes with them. */
+  isLearned: boolean;
+  place(profiles: Matrix, session: Session): Promise<Omit<Space, 'meanDistances'>>;
+}
 
 interface StoredGraph extends Links {
   weights: Float32Array;
@@ -27,7 +33,7 @@ export class Linker {
   constructor(
     private readonly preparation: Preparation,
     private readonly likeness: Likeness,
-    private readonly settings: Settings,
+    private readonly settings: LinkSettings,
   ) {
     const { learners, courses, days } = preparation.stored;
     this.storedRows = new Map(learners.map((learner, row) => [keyOf(courses[row], learner, days[row]), row]));
@@ -81,7 +87,7 @@ export class Linker {
   }
 
   private async storedGraph(session: Session): Promise<StoredGraph> {
-    const { values: weights } = await session.readValues();
+    const weights = this.likeness.isLearned ? (await session.readValues()).values : new Float32Array();
     if (this.latest && areEqual(this.latest.weights, weights)) return this.latest;
     this.latest = undefined;
     const { points, metrics, fusion } = await this.likeness.place(this.preparation.stored.profiles, session);

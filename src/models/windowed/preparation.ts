@@ -4,7 +4,7 @@ import { groupBy } from '../../domain/group-by.ts';
 import { rankByReach, requireKnownKinds } from '../../features/daily-activity.ts';
 import { mean } from '../../numeric/statistics.ts';
 import type { Span } from '../architecture.ts';
-import type { Settings } from './settings.ts';
+import type { WindowSettings } from './settings.ts';
 
 export interface Preparation {
   /** Every event type that training saw. */
@@ -23,7 +23,7 @@ const SMALLEST_COURSE = 30;
 /** On average, for an enrollment. */
 const DAYS_AN_EPOCH = 2;
 
-export function prepare(spans: Span[], settings: Settings): Preparation {
+export function prepare(spans: Span[], settings: WindowSettings): Preparation {
   const observations = spans.map(({ observation }) => observation);
   const kinds = rankByReach(observations, 'kind');
   requireKnownKinds(settings.omit, kinds);
@@ -31,7 +31,7 @@ export function prepare(spans: Span[], settings: Settings): Preparation {
   if (channels.length === 0) {
     throw new UserError(
       'UNSUITABLE_DATA',
-      'The dropout network learns from activity, and the training learners have none to read. Try a later day, omit less, or for a table use --architecture a-mtgcn.',
+      'This network learns from activity, and the training learners have none to read. Try a later day, omit less, or for a table use --architecture a-mtgcn.',
     );
   }
   const courses = [...groupBy(observations, ({ course }) => course.key)].flatMap(([key, { length }]) =>

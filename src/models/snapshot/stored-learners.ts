@@ -2,7 +2,7 @@ import { dayOrNull } from '../../domain/days.ts';
 import type { Matrix } from '../../domain/matrix.ts';
 import { encodeProfiles, fitProfileColumns, type ProfileColumns } from '../../features/profile.ts';
 import type { Span } from '../architecture.ts';
-import type { Settings } from './settings.ts';
+import type { ProfileSettings } from './settings.ts';
 
 export interface Preparation {
   columns: ProfileColumns;
@@ -10,7 +10,7 @@ export interface Preparation {
   stored: { learners: string[]; courses: string[]; days: (number | null)[]; profiles: Matrix };
 }
 
-export function prepare(spans: Span[], settings: Settings): Preparation {
+export function prepare(spans: Span[], settings: ProfileSettings): Preparation {
   const observations = spans.map(({ observation }) => observation);
   const columns = fitProfileColumns(observations, settings);
   const stored = {
