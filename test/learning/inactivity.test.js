@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { SECONDS_PER_DAY } from '../../src/domain/event-log.ts';
 import { isSilent, judgedDays } from '../../src/learning/inactivity.ts';
-import { ARCHITECTURES } from '../../src/models/registry.ts';
 import { tableOf, teach } from '../support/learning.js';
 import { enrollmentOf, logOf, simulatedCourses } from '../support/records.js';
+import { READERS, smallSettings } from '../support/registry.js';
 
 it('is silence from the start of the day to the end of the horizon', () => {
   const after = (fields) => isSilent(enrollmentOf(fields), 30, 10);
@@ -42,8 +42,13 @@ describe('a course in its first run', async () => {
   const running = (await simulatedCourses({ learners: 400, subjects: 1, terms: 2, days: 84 })).at(-1);
   const aim = { target: 'INACTIVITY' };
 
-  it.each(Object.keys(ARCHITECTURES))('gets warnings from %s at its latest day', async (name) => {
-    const { model, score } = await teach([running], name, { epochs: 5, horizon: 5 }, aim);
+  it.each(READERS)('gets warnings from %s at its latest day', async (name) => {
+    const { model, score } = await teach(
+      [running],
+      name,
+      { ...smallSettings(name), epochs: 5, horizon: 5 },
+      aim,
+    );
     expect(model).toMatchObject({ classes: ['Active', 'Inactive'], stageCount: null });
     expect(model.metrics.auc).toBeGreaterThan(0.65);
     expect(model.metricsByDay.at(-1).day).toBe(running.observedUntil - 5);

@@ -2,12 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { eventImportance } from '../../src/analytics/event-importance.ts';
 import { observer } from '../../src/features/observation.ts';
 import { shapValues } from '../../src/learning/shap.ts';
-import { ARCHITECTURES } from '../../src/models/registry.ts';
 import { Random } from '../../src/numeric/random.ts';
 import { sum } from '../../src/numeric/statistics.ts';
 import { byLearner, teach } from '../support/learning.js';
 import { courseOf, enrollmentOf, logOf } from '../support/records.js';
 import { expectClose, withSession } from '../support/reference.js';
+import { READERS, smallSettings } from '../support/registry.js';
 
 const DAY = 12;
 const random = new Random(1);
@@ -29,9 +29,14 @@ const course = courseOf({
   }),
 });
 
-describe.each(Object.keys(ARCHITECTURES))('%s', (name) => {
+describe.each(READERS)('%s', (name) => {
   it('has values that add up to the served risk less the base, and that find the one type that matters', async () => {
-    const { model, fits, trained, score } = await teach([course], name, { epochs: 6 }, { day: DAY });
+    const { model, fits, trained, score } = await teach(
+      [course],
+      name,
+      { ...smallSettings(name), epochs: 6 },
+      { day: DAY },
+    );
     const observations = observer(course, {})(course.enrollments[0], DAY).classmates().slice(0, 10);
     const network = trained.networkOf(fits[0]);
     const explained = await withSession(
