@@ -2,7 +2,7 @@ import { lstmCell } from '../../tensor/recurrent.ts';
 import { sequenceBaseline } from './sequence-baseline.ts';
 import { convolution, lastOutput } from './sequence-layers.ts';
 
-export const { prepare, build } = sequenceBaseline('last step', (scope, channels, { width }) => {
+export const builder = sequenceBaseline('last step', (scope, channels, { width }) => {
   const convolve = convolution(scope.child('convolution'), channels, width);
   const cell = lstmCell(scope.child('memory'), width, width);
   return (windows, rows) => lastOutput(cell, width, convolve(windows, rows), rows);

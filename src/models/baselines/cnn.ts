@@ -1,7 +1,7 @@
 import { sequenceBaseline } from './sequence-baseline.ts';
 import { convolution } from './sequence-layers.ts';
 
-export const { prepare, build } = sequenceBaseline('every step', (scope, channels, { width }) => {
+export const builder = sequenceBaseline('every step', (scope, channels, { width }) => {
   const first = convolution(scope.child('0'), channels, width);
   const second = convolution(scope.child('1'), width, width);
   return (windows, rows) => second(first(windows, rows), rows);

@@ -4,7 +4,7 @@ import { graphBaseline, ONE_MIXED_VIEW } from './graph-baseline.ts';
 import type { AttentionSettings } from './settings.ts';
 import { counted } from './views.ts';
 
-export const { prepare, build } = graphBaseline<AttentionSettings>(
+export const builder = graphBaseline<AttentionSettings>(
   ONE_MIXED_VIEW,
   counted,
   (scope, inputs, settings) => {

@@ -3,7 +3,7 @@ import { graphConvolutions } from '../../tensor/graph-convolution.ts';
 import { graphBaseline, ONE_MIXED_VIEW } from './graph-baseline.ts';
 import type { GraphSettings } from './settings.ts';
 
-export const { prepare, build } = graphBaseline<GraphSettings>(
+export const builder = graphBaseline<GraphSettings>(
   ONE_MIXED_VIEW,
   normalizedWeights,
   (scope, inputs, settings) => {

@@ -14,7 +14,7 @@ export const gcn: Architecture<typeof graphSettings> = {
     'A baseline: graph convolutions over learners who are alike, by a fixed mix of three similarities.',
   ...onGraphs,
   settings: graphSettings,
-  load: () => import('./gcn.ts'),
+  load: async () => (await import('./gcn.ts')).builder,
 };
 
 export const gat: Architecture<typeof attentionSettings> = {
@@ -22,21 +22,21 @@ export const gat: Architecture<typeof attentionSettings> = {
     'A baseline: graph attention over learners who are alike, by a fixed mix of three similarities.',
   ...onGraphs,
   settings: attentionSettings,
-  load: () => import('./gat.ts'),
+  load: async () => (await import('./gat.ts')).builder,
 };
 
 export const rgcn: Architecture<typeof relationSettings> = {
   description: 'A baseline: relational graph convolutions, with each of three similarities as a relation.',
   ...onGraphs,
   settings: relationSettings,
-  load: () => import('./rgcn.ts'),
+  load: async () => (await import('./rgcn.ts')).builder,
 };
 
 export const multiView: Architecture<typeof graphSettings> = {
   description: 'A baseline: the mean of three graph convolutional networks, one for each similarity.',
   ...onGraphs,
   settings: graphSettings,
-  load: () => import('./multi-view.ts'),
+  load: async () => (await import('./multi-view.ts')).builder,
 };
 
 export const cnn: Architecture<typeof sequenceSettings> = {
@@ -44,7 +44,7 @@ export const cnn: Architecture<typeof sequenceSettings> = {
   reads: 'sequence',
   pace: SEQUENCE_PACE,
   settings: sequenceSettings,
-  load: () => import('./cnn.ts'),
+  load: async () => (await import('./cnn.ts')).builder,
 };
 
 export const gru: Architecture<typeof sequenceSettings> = {
@@ -52,7 +52,7 @@ export const gru: Architecture<typeof sequenceSettings> = {
   reads: 'sequence',
   pace: SEQUENCE_PACE,
   settings: sequenceSettings,
-  load: () => import('./gru.ts'),
+  load: async () => (await import('./gru.ts')).builder,
 };
 
 export const lstm: Architecture<typeof sequenceSettings> = {
@@ -60,7 +60,7 @@ export const lstm: Architecture<typeof sequenceSettings> = {
   reads: 'sequence',
   pace: SEQUENCE_PACE,
   settings: sequenceSettings,
-  load: () => import('./lstm.ts'),
+  load: async () => (await import('./lstm.ts')).builder,
 };
 
 export const cnnLstm: Architecture<typeof sequenceSettings> = {
@@ -68,5 +68,5 @@ export const cnnLstm: Architecture<typeof sequenceSettings> = {
   reads: 'sequence',
   pace: SEQUENCE_PACE,
   settings: sequenceSettings,
-  load: () => import('./cnn-lstm.ts'),
+  load: async () => (await import('./cnn-lstm.ts')).builder,
 };

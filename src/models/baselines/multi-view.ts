@@ -4,7 +4,7 @@ import { addAll } from '../../tensor/ops.ts';
 import { A_VIEW_A_METRIC, graphBaseline } from './graph-baseline.ts';
 import type { GraphSettings } from './settings.ts';
 
-export const { prepare, build } = graphBaseline<GraphSettings>(
+export const builder = graphBaseline<GraphSettings>(
   A_VIEW_A_METRIC,
   normalizedWeights,
   (scope, inputs, settings) => {

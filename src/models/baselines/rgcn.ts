@@ -3,7 +3,7 @@ import { byRelation, graphConvolutions } from '../../tensor/graph-convolution.ts
 import { A_VIEW_A_METRIC, graphBaseline } from './graph-baseline.ts';
 import { averaged } from './views.ts';
 
-export const { prepare, build } = graphBaseline(A_VIEW_A_METRIC, averaged, (scope, inputs, settings) => {
+export const builder = graphBaseline(A_VIEW_A_METRIC, averaged, (scope, inputs, settings) => {
   const relations = byRelation(A_VIEW_A_METRIC.length);
   const convolve = graphConvolutions(scope, inputs, { ...settings, residual: true }, relations);
   return (profiles, views) => {
