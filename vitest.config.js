@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// No test's Java lives long enough to repay its optimizing compiler, which takes two fifths of Neo4j's start.
+process.env.JAVA_TOOL_OPTIONS = `-XX:TieredStopAtLevel=1 ${process.env.JAVA_TOOL_OPTIONS ?? ''}`;
+
 export default defineConfig({
   // Node and Vite would otherwise each load their own copy of graphql, and a schema from one fails in the other.
   resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },

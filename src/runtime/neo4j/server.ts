@@ -10,6 +10,7 @@ import { engineFolder } from '../engines.ts';
 import { secret, secretFile } from '../home.ts';
 import { javaCommand } from '../settings.ts';
 import { requireJava } from '../tools.ts';
+import { classArchive } from './class-archive.ts';
 import { neo4jEngine } from './engine.ts';
 
 export const PASSWORD_SECRET = 'neo4j-password';
@@ -33,7 +34,7 @@ export interface Neo4jServer {
 
 /** Runs Neo4j on the data in `folder`, on free loopback ports, and waits until it answers. */
 export async function startNeo4j(folder: string): Promise<Neo4jServer> {
-  await requireJava();
+  const classes = await classArchive(engineFolder(neo4jEngine), await requireJava());
   await stopOrphan(folder);
   const [boltPort, httpPort] = [await getPort({ host: HOST }), await getPort({ host: HOST })];
   const configuration = path.join(folder, 'conf');
@@ -46,6 +47,7 @@ export async function startNeo4j(folder: string): Promise<Neo4jServer> {
     [
       `-Xmx${HEAP_MB}m`,
       '-XX:+UseParallelGC',
+      ...classes.javaOptions,
       ...classPath(),
       MAIN_CLASS,
       '--home-dir',
@@ -56,7 +58,10 @@ export async function startNeo4j(folder: string): Promise<Neo4jServer> {
     { all: true, reject: false, stdin: 'ignore', forceKillAfterDelay: 120_000 },
   );
   await writeFile(pidFile(folder), String(java.pid));
-  const exited = java.then(() => rm(pidFile(folder), { force: true }));
+  const exited = java.then(async ({ exitCode }) => {
+    await classes.settle(exitCode === 0);
+    await rm(pidFile(folder), { force: true });
+  });
   const stop = async () => {
     java.kill();
     await exited;
