@@ -1,4 +1,4 @@
-// What the one trainer needs of a network. docs/architecture.md walks through adding one.
+// What the one trainer needs of a network. docs/adding-an-architecture.md walks through adding one.
 import type * as tf from '@tensorflow/tfjs';
 import type { z } from 'zod';
 import type { GraphMember, Neighbor } from '../domain/explanation.ts';

@@ -137,8 +137,19 @@ export function regionOrder(graph: Graph): Int32Array {
   return traverse(traverse(new Int32Array(nodeCountOf(graph)).map((_, node) => node)).reverse());
 }
 
+/** The entries of D^-½ (A + I) D^-½: for each edge, and for each node's loop. */
+export function normalizedWeights(graph: Graph): { edges: Float32Array; loops: Float32Array } {
+  const scales = degreesOf(graph).map((degree) => 1 / Math.sqrt(degree));
+  const edges = new Float32Array(graph.sources.length);
+  forEachEdge(
+    graph,
+    (node, source, edge) => (edges[edge] = graph.weights[edge] * scales[node] * scales[source]),
+  );
+  return { edges, loops: scales.map((scale) => scale * scale) };
+}
+
 /** With a self-loop of weight 1, as in Â = A + I. */
-export function degreesOf(graph: Graph): Float32Array {
+function degreesOf(graph: Graph): Float32Array {
   const degrees = new Float64Array(nodeCountOf(graph)).fill(1);
   forEachEdge(graph, (node, _, edge) => (degrees[node] += graph.weights[edge]));
   return new Float32Array(degrees);

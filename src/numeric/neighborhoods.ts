@@ -1,4 +1,4 @@
-import { degreesOf, forEachEdge, type Graph, nodeCountOf } from './graph.ts';
+import { type Graph, nodeCountOf, normalizedWeights } from './graph.ts';
 import type { Random } from './random.ts';
 
 /** How many nodes lie within each number of hops, from 0, and how many edges each hop follows. */
@@ -42,14 +42,7 @@ export class NeighborhoodFinder {
     private readonly hops: number,
   ) {
     const [nodeCount, edgeCount] = [nodeCountOf(graph), graph.sources.length];
-    const scales = degreesOf(graph).map((degree) => 1 / Math.sqrt(degree));
-    const weights = new Float32Array(edgeCount);
-    forEachEdge(
-      graph,
-      (node, source, edge) => (weights[edge] = graph.weights[edge] * scales[node] * scales[source]),
-    );
-    this.edgeWeights = weights;
-    this.loopWeights = scales.map((scale) => scale * scale);
+    ({ edges: this.edgeWeights, loops: this.loopWeights } = normalizedWeights(graph));
     this.positions = new Int32Array(nodeCount).fill(-1);
     this.found = {
       nodes: new Int32Array(nodeCount),

@@ -199,7 +199,7 @@ describe('similar learners', () => {
     expect(score).toBeCloseTo((cosine + euclidean + manhattan) / 3, 9);
     expect(
       await errorOf(`enrollment(learner: "${stayer}") { explanation(model: "${other}") { label } }`),
-    ).toContain('Name a model of: a-mtgcn, social-gcn.');
+    ).toContain('Name a model of: a-mtgcn, social-gcn, gcn, gat, rgcn, multi-view.');
   });
 });
 

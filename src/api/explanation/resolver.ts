@@ -12,7 +12,7 @@ export class ExplanationResolver {
   @FieldResolver(() => ExplanationType, {
     nullable: true,
     description:
-      'The peers and features behind its prediction, for A-MTGCN and the social GCN. Each is fitted on request, in about a tenth of a second.',
+      'The peers and features behind its prediction, for A-MTGCN, the social GCN and the baselines on graphs. Each is fitted on request, in about a tenth of a second.',
   })
   async explanation(
     @Root() enrollment: ListedEnrollment,
