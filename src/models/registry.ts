@@ -6,6 +6,7 @@ import { aMtgcn } from './a-mtgcn/index.ts';
 import { appTgn } from './app-tgn/index.ts';
 import type { Architecture } from './architecture.ts';
 import { earlyWarning } from './early-warning/index.ts';
+import { cnn, cnnLstm, gat, gcn, gru, lstm, multiView, rgcn } from './baselines/index.ts';
 import { lieDropout } from './lie-dropout/index.ts';
 import { mlpBaseline } from './mlp/index.ts';
 import { raHgn } from './ra-hgn/index.ts';
@@ -19,6 +20,14 @@ export const ARCHITECTURES: Readonly<Record<string, Architecture>> = {
   RA_HGN: raHgn,
   LIE_DROPOUT: lieDropout,
   MLP: mlpBaseline,
+  GCN: gcn,
+  GAT: gat,
+  RGCN: rgcn,
+  MULTI_VIEW: multiView,
+  CNN: cnn,
+  GRU: gru,
+  LSTM: lstm,
+  CNN_LSTM: cnnLstm,
 };
 
 /** The network that was made for the target, or else the one that reads the most of what a dataset has. */
