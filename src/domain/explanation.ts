@@ -59,3 +59,19 @@ export interface EventShap {
   base: number;
   values: { kind: string; events: number; value: number }[];
 }
+
+/** One way in which a learner differs from their course, and what the model makes of it. */
+export interface Reason {
+  factor: string;
+  text: string;
+  /** Null for an attribute that the learner lacks. */
+  value: string | null;
+  /** The course's median, or its commonest value. */
+  courseValue: string;
+  /** What the two values count. Null for an attribute. */
+  unit: string | null;
+  /** The risk, less what it would be if the learner were typical in this alone. */
+  effect: number;
+  /** The same in log-odds, which still tell reasons apart where the risk is near 0 or 1. */
+  logOdds: number;
+}

@@ -1,3 +1,4 @@
+import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type {
@@ -6,6 +7,7 @@ import type {
   ExplanationRequest,
   LearnerRequest,
   Neighbor,
+  Reason,
   ShapRequest,
 } from '../domain/explanation.ts';
 import type { ScoringSubject } from '../domain/scoring.ts';
@@ -16,6 +18,8 @@ import { Worker } from './worker/worker.ts';
 
 const IDLE_MS = 60_000;
 const CACHED_LEARNERS = 200_000;
+/** The largest page. */
+const REASONS_A_CALL = 10_000;
 
 /** Computes, in one worker, what a request needs and no scoring stores. Answers are kept for the next request. */
 export class OnRequest {
@@ -24,6 +28,10 @@ export class OnRequest {
   private readonly oneAtATime = pLimit(1);
   private readonly cache = new LRUCache<string, { result: unknown }>({ maxSize: CACHED_LEARNERS });
   private readonly pending = new Map<string, Promise<unknown>>();
+  private readonly reasonsLoader = new DataLoader(
+    (requests: readonly LearnerRequest[]) => this.oneAtATime(() => this.perform('reasons', [...requests])),
+    { cache: false, maxBatchSize: REASONS_A_CALL },
+  );
 
   constructor(private readonly connection: Neo4jConnection) {}
 
@@ -48,6 +56,15 @@ export class OnRequest {
     return this.once('shap', request, request, ({ length }) => 5 * length);
   }
 
+  /** Those that are asked for together share one call of the worker. Null where the learner cannot be scored. */
+  reasons(request: LearnerRequest): Promise<Reason[] | null> {
+    return this.remembered(
+      ['reasons', request],
+      () => this.reasonsLoader.load(request),
+      (result) => (result?.length ?? 0) / 2,
+    );
+  }
+
   /** `source` names the rows, which are too many to serve as a key themselves. */
   projection(source: unknown, input: TaskInput<'project'>): Promise<[number, number][]> {
     return this.once('project', [source, input.method, input.seed], input, ({ length }) => length / 10);
@@ -58,18 +75,25 @@ export class OnRequest {
     await this.stopWorker();
   }
 
-  private async once<Name extends TaskName>(
+  private once<Name extends TaskName>(
     task: Name,
     key: unknown,
     input: TaskInput<Name>,
     sizeOf: (result: TaskResult<Name>) => number,
   ): Promise<TaskResult<Name>> {
-    const id = JSON.stringify([task, key]);
+    return this.remembered([task, key], () => this.oneAtATime(() => this.perform(task, input)), sizeOf);
+  }
+
+  private async remembered<Result>(
+    key: unknown,
+    compute: () => Promise<Result>,
+    sizeOf: (result: Result) => number,
+  ): Promise<Result> {
+    const id = JSON.stringify(key);
     const known = this.cache.get(id);
-    if (known) return known.result as TaskResult<Name>;
+    if (known) return known.result as Result;
     if (!this.pending.has(id)) {
-      const computed = this.oneAtATime(async () => {
-        const result = await this.perform(task, input);
+      const computed = compute().then((result) => {
         this.cache.set(id, { result }, { size: 1 + Math.ceil(sizeOf(result)) });
         return result;
       });
@@ -78,7 +102,7 @@ export class OnRequest {
         computed.finally(() => this.pending.delete(id)),
       );
     }
-    return this.pending.get(id) as Promise<TaskResult<Name>>;
+    return this.pending.get(id) as Promise<Result>;
   }
 
   private async perform<Name extends TaskName>(

@@ -38,6 +38,7 @@ export const TASKS = {
   explain: inspection('explainEnrollment'),
   attention: inspection('attention'),
   shap: inspection('shap'),
+  reasons: inspection('reasons'),
 
   async project({ rows, method, seed }: { rows: Matrix; method: ProjectionMethod; seed: number }) {
     const { project } = await import('../../analytics/projection.ts');
