@@ -16,6 +16,7 @@ import {
 import type { Database } from '../store/database.ts';
 import { listDatasets } from '../store/datasets.ts';
 import { enrollmentDetails, type EnrollmentKey, enrollmentsOfLearners } from '../store/enrollments.ts';
+import { followUpsOfCourses, followUpsOfEnrollments } from '../store/follow-ups.ts';
 import { listJobs } from '../store/jobs.ts';
 import { type LearnerKey, learnersByKey, ownAttributes } from '../store/learners.ts';
 import { listModels, scoringRevisions } from '../store/models.ts';
@@ -29,6 +30,7 @@ import {
   readPackedEmbeddings,
   readPredictions,
 } from '../store/scorings.ts';
+import { Barrier } from './barrier.ts';
 import { rowLoader, rowsLoader } from './batching.ts';
 import { catalogLoaders } from './catalog/loaders.ts';
 import { type Memory, rememberer } from './memory.ts';
@@ -68,6 +70,11 @@ export function createLoaders(database: Database, memory: Memory) {
       ({ size }) => 10 * size,
     );
   const courseKeyOf = ({ dataset: name, course }: CourseKey) => ({ dataset: name, course });
+  const enrollmentKeyOf = (key: EnrollmentKey) => ({ ...courseKeyOf(key), learner: key.learner });
+  const followUps = rowsLoader(
+    (keys: readonly EnrollmentKey[]) => followUpsOfEnrollments(database, keys),
+    enrollmentKeyOf,
+  );
   const roster = rowLoader((keys: readonly CourseKey[]) => readRosters(database, keys), courseKeyOf);
   const standings = rowLoader((keys: readonly CourseKey[]) => readStandings(database, keys), courseKeyOf);
   const logs = rowLoader((keys: readonly CourseKey[]) => readLogs(database, keys), courseKeyOf);
@@ -85,6 +92,7 @@ export function createLoaders(database: Database, memory: Memory) {
     (ids: Ids) => readPredictions(database, ids),
     ({ id }) => id,
   );
+  const predictionReads = new Barrier();
   const inferred = rowsLoader(
     (keys: readonly InferenceKey[]) => readInferredAttributes(database, keys),
     ({ wanted }) => wanted,
@@ -161,7 +169,13 @@ export function createLoaders(database: Database, memory: Memory) {
     ),
     enrollmentDetails: rowLoader(
       (keys: readonly EnrollmentKey[]) => enrollmentDetails(database, keys),
-      (row) => ({ ...courseKeyOf(row), learner: row.learner }),
+      enrollmentKeyOf,
+    ),
+    // No revision names follow-ups, and any process may write one, so they are never kept beyond a request.
+    followUps: (key: EnrollmentKey) => followUps(enrollmentKeyOf(key)),
+    courseFollowUps: rowsLoader(
+      (keys: readonly CourseKey[]) => followUpsOfCourses(database, keys),
+      courseKeyOf,
     ),
 
     model,
@@ -192,7 +206,11 @@ export function createLoaders(database: Database, memory: Memory) {
               header.revision <= revision &&
               (header.supersededIn ?? Infinity) > revision,
           );
-          return groupBy(standing, ({ course }) => course);
+          const view = { model: id, revision };
+          return groupBy(
+            standing.map((header) => ({ ...header, view })),
+            ({ course }) => course,
+          );
         },
         (byCourse) => 5 * [...byCourse.values()].flat().length,
       ),
@@ -201,11 +219,13 @@ export function createLoaders(database: Database, memory: Memory) {
       remember(
         ['predictions', scoring],
         async () => {
-          const packed = required(await predictions(scoring));
+          const packed = required(await predictionReads.holdFor(predictions(scoring)));
           return { ...packed, rows: new Map(packed.learners.map((learner, row) => [learner, row])) };
         },
         ({ learners }) => learners.length,
       ),
+    /** Resolves once no predictions are being read, and so for a whole page at once. */
+    predictionsRead: () => predictionReads.passed(),
     /** Null once a later scoring has overtaken it. */
     packedEmbeddings: async (scoring: string) => {
       const read = async () => ({ found: await readPackedEmbeddings(database, scoring) });

@@ -1,17 +1,17 @@
 import { ArgsType, Field, ID, Int } from 'type-graphql';
 import { z } from 'zod';
-import { compareRanked, rank, type Ranked } from '../../analytics/ranking.ts';
-import { UserError } from '../../domain/errors.ts';
-import { listOf } from '../../domain/wording.ts';
+import { compareRanked, type Ranked } from '../../analytics/ranking.ts';
+import type { Shortlist } from '../../analytics/shortlist.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { EnrollmentDetails, EnrollmentKey, StoredEnrollment } from '../../store/enrollments.ts';
 import { enumType } from '../enums.ts';
+import { FollowUpFilter } from '../follow-up/type.ts';
 import { type Loaders, required } from '../loaders.ts';
 import { type Connection, connectionOf, PageArgs, pageSize, readCursor, sliceOf } from '../pagination.ts';
-import { peersIn } from '../peer/lookup.ts';
-import { type Pin, scoringAt, scoringsOf, type View, viewOf } from '../prediction/lookup.ts';
-import { moversIn } from '../stage/lookup.ts';
+import { type Pin, viewOf } from '../prediction/lookup.ts';
 import { MoveFilter } from '../stage/type.ts';
+import { NewlyAtRiskFilter, ShortlistRuleInput } from '../warning/type.ts';
+import { filtersByRisk, inOrderOfKey, NO_RISKS, type RiskSource, selectEnrollments } from './selection.ts';
 
 const EnrollmentOrder = enumType('EnrollmentOrder', 'The order of a list of enrollments.', {
   LEARNER: "By the learner's key, then the course's.",
@@ -25,13 +25,13 @@ export class EnrollmentArgs extends PageArgs {
 
   @Field(() => ID, {
     nullable: true,
-    description: "Whose risks to rank by. By default the dataset's current model.",
+    description: "Whose risks to rank and filter by. By default the dataset's current model.",
   })
   model?: string | null;
 
   @Field(() => Int, {
     nullable: true,
-    description: "The day whose risks to rank by. By default each course's highest day scored.",
+    description: "The day whose risks to rank and filter by. By default each course's highest day scored.",
   })
   day?: number | null;
 
@@ -46,19 +46,36 @@ export class EnrollmentArgs extends PageArgs {
     description: 'Only those with no ties, or only those with some. With `day`, as of that day.',
   })
   isolated?: boolean | null;
+
+  @Field(() => FollowUpFilter, {
+    nullable: true,
+    description: 'Only those whom advisers have, or have not, contacted or cleared.',
+  })
+  followUp?: FollowUpFilter | null;
+
+  @Field(() => NewlyAtRiskFilter, { nullable: true, description: 'Only those who have become at risk.' })
+  newlyAtRisk?: NewlyAtRiskFilter | null;
+
+  @Field(() => ShortlistRuleInput, {
+    nullable: true,
+    description:
+      'Only the most at risk of those who pass the other filters. `shortlist` then says what to expect.',
+  })
+  shortlist?: ShortlistRuleInput | null;
 }
 
 export type ListedEnrollment = StoredEnrollment & { pin?: Pin };
 
+export type EnrollmentPage = Connection<ListedEnrollment> & { shortlist: Shortlist | null };
+
 const position = { learner: z.string(), course: z.string() };
+const riskSource = z.strictObject({
+  view: z.object({ model: z.string(), revision: z.int() }).nullable(),
+  day: z.int().nullable(),
+});
 const CURSORS = {
-  LEARNER: z.strictObject({ ...position, risk: z.null() }),
-  RISK: z.strictObject({
-    ...position,
-    risk: z.number().nullable(),
-    view: z.object({ model: z.string(), revision: z.int() }).nullable(),
-    day: z.int().nullable(),
-  }),
+  LEARNER: z.strictObject({ ...position, risk: z.null(), filteredBy: riskSource.optional() }),
+  RISK: z.strictObject({ ...position, risk: z.number().nullable(), rankedBy: riskSource }),
 };
 
 export async function listEnrollments(
@@ -66,90 +83,31 @@ export async function listEnrollments(
   dataset: string,
   courses: StoredCourse[],
   args: EnrollmentArgs,
-): Promise<Connection<ListedEnrollment>> {
+): Promise<EnrollmentPage> {
   const size = pageSize(args);
-  const isWanted = await filterOf(load, courses, args);
-  const page = async (view: View | null, day: number | null, after: Ranked | null) => {
-    const all = await ranking(load, dataset, courses, view, day);
-    return sliceOf(
-      isWanted ? all.filter(isWanted) : all,
-      size,
-      (item) => !after || compareRanked(item, after) > 0,
-    );
-  };
-  const nodeOf = async ({ course, learner }: Ranked) =>
-    required(await findEnrollment(load, { dataset, course, learner }));
-  if (args.orderBy !== 'RISK') {
-    return connectionOf(await page(null, null, readCursor(args, CURSORS.LEARNER)), (item) => item, nodeOf);
-  }
+  const isByRisk = args.orderBy === 'RISK';
+  const readsRisks = isByRisk || filtersByRisk(args);
+  const after: (Ranked & { rankedBy?: RiskSource; filteredBy?: RiskSource }) | null = isByRisk
+    ? readCursor(args, CURSORS.RISK)
+    : readCursor(args, CURSORS.LEARNER);
+  const source = readsRisks
+    ? (after?.rankedBy ??
+      after?.filteredBy ?? { view: await viewOf(load, dataset, args.model), day: args.day ?? null })
+    : NO_RISKS;
 
-  const after = readCursor(args, CURSORS.RISK);
-  const { view, day } = after ?? { view: await viewOf(load, dataset, args.model), day: args.day ?? null };
-  const pin = view ? { view, isDefault: args.model == null } : undefined;
-  return connectionOf(
-    await page(view, day, after),
-    (item) => ({ ...item, view, day }),
-    async (item) => ({ ...(await nodeOf(item)), pin }),
+  const { ranked, shortlist } = await selectEnrollments(load, dataset, courses, source, args);
+  const sorted = readsRisks && !isByRisk ? inOrderOfKey(ranked) : ranked;
+  const pin = source.view ? { view: source.view, isDefault: args.model == null } : undefined;
+  const pinned = readsRisks ? { [isByRisk ? 'rankedBy' : 'filteredBy']: source } : {};
+  const page = await connectionOf(
+    sliceOf(sorted, size, (item) => !after || compareRanked(item, after) > 0),
+    (item) => ({ ...item, ...pinned }),
+    async ({ course, learner }) => ({
+      ...required(await findEnrollment(load, { dataset, course, learner })),
+      pin,
+    }),
   );
-}
-
-/** Null where nothing narrows the list. */
-async function filterOf(
-  load: Loaders,
-  courses: StoredCourse[],
-  { moved, isolated, day }: EnrollmentArgs,
-): Promise<((item: Ranked) => boolean) | null> {
-  if (!moved && isolated == null) return null;
-  const movers = moved && (await moversIn(load, courses, moved));
-  const peers =
-    isolated == null ? null : await Promise.all(courses.map((course) => peersIn(load, course, day)));
-  const positions = new Map(courses.map(({ key }, position) => [key, position]));
-  return ({ course, learner }) => {
-    const position = required(positions.get(course));
-    return (
-      (!movers || movers[position].has(learner)) &&
-      (!peers || peers[position].isIsolated(learner) === isolated)
-    );
-  };
-}
-
-async function ranking(
-  load: Loaders,
-  dataset: string,
-  courses: StoredCourse[],
-  view: View | null,
-  day: number | null,
-): Promise<Ranked[]> {
-  const byCourse = await Promise.all(
-    courses.map(({ key }) => scoringsOf(load, view, { dataset, course: key })),
-  );
-  const scorings = byCourse.map((own) => scoringAt(own, day));
-  // The list would be in order of key, and be read as a ranking.
-  if (day !== null && courses.length > 0 && !scorings.some(Boolean)) {
-    const days = [...new Set(byCourse.flat().map((scoring) => scoring.day))].sort((a, b) => a - b);
-    throw new UserError(
-      'NOT_FOUND',
-      `There is nothing to rank by at day ${day}. Score it with \`predict\`, or choose a day that is scored: ${listOf(days.filter(Number.isFinite).map(String), 50) || 'none yet'}.`,
-    );
-  }
-  const compute = async () => {
-    const ranked = courses.map(async (course, index) => {
-      const scoring = scorings[index];
-      const [roster, predictions, model] = await Promise.all([
-        load.roster(course),
-        scoring && load.predictions(scoring.id),
-        scoring && load.knownModel(scoring.model),
-      ]);
-      return {
-        course: course.key,
-        roster,
-        predictions: predictions && model && { ...model, ...predictions },
-      };
-    });
-    return rank(await Promise.all(ranked));
-  };
-  const sources = courses.map(({ key }, index) => [key, scorings[index]?.id]);
-  return load.ofDataset(dataset, ['ranking', sources], compute, ({ length }) => length);
+  return { ...page, shortlist };
 }
 
 export async function findEnrollment(

@@ -97,7 +97,7 @@ export class EnrollmentResolver {
   }
 
   @FieldResolver(() => [PredictionType], {
-    description: 'Its prediction at every day scored, earliest first.',
+    description: 'Its risk history: its prediction at every day scored, earliest first.',
   })
   predictions(
     @Root() enrollment: ListedEnrollment,

@@ -123,7 +123,7 @@ function requireWithinReach(wanted: { isStored: boolean; size: number }[]): void
 /** What to compute for a day of a course as the data now stands. */
 export async function subjectAt(
   load: Loaders,
-  view: View,
+  { model }: Pick<View, 'model'>,
   { dataset, course }: CourseKey,
   day: number,
 ): Promise<ScoringSubject> {
@@ -136,7 +136,7 @@ export async function subjectAt(
     );
   }
   return {
-    model: view.model,
+    model,
     dataset,
     datasetRevision: required(await load.dataset(dataset)).revision,
     course,

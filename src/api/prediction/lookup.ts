@@ -28,7 +28,16 @@ export interface Pin {
 
 export type Subject = StoredEnrollment & { pin?: Pin };
 
-export type ServedPrediction = Prediction & { id: string; model: Model; day: number | null };
+/** With the view that it was found in, if any, so that its history is read from the same. */
+export type ViewedScoring = ScoringHeader & { view?: View };
+
+export interface ServedPrediction extends Prediction {
+  id: string;
+  model: Model;
+  day: number | null;
+  scoring: ViewedScoring;
+  learner: string;
+}
 
 /** The present view of `model`, else of the dataset's current one. Null if it has none. */
 export async function viewOf(
@@ -53,11 +62,11 @@ export async function scoringsOf(
   load: Loaders,
   view: View | null,
   { dataset, course }: CourseKey,
-): Promise<ScoringHeader[]> {
+): Promise<ViewedScoring[]> {
   return (view && (await load.scorings(view.model, view.revision, dataset)).get(course)) ?? [];
 }
 
-export function scoringAt(scorings: ScoringHeader[], day: number | null | undefined): ScoringHeader | null {
+export function scoringAt(scorings: ViewedScoring[], day: number | null | undefined): ViewedScoring | null {
   return (day == null ? scorings.at(-1) : scorings.find((scoring) => scoring.day === day)) ?? null;
 }
 
@@ -118,7 +127,7 @@ export async function locateDay(load: Loaders, subject: CourseKey & { pin?: Pin 
 
 export async function predictionIn(
   load: Loaders,
-  scoring: ScoringHeader,
+  scoring: ViewedScoring,
   learner: string,
 ): Promise<ServedPrediction | null> {
   const [{ rows, probabilities }, model] = await Promise.all([
@@ -132,5 +141,7 @@ export async function predictionIn(
     id: encodeOpaque([scoring.id, learner]),
     model,
     day: dayOrNull(scoring.day),
+    scoring,
+    learner,
   };
 }
