@@ -33,7 +33,10 @@ export function headlineOf({ courses, shortlist, nodes }: CourseList): string {
 
 function expectationOf({ size, scored, threshold, precision, recall, whyEmpty }: Shortlist): string {
   if (!precision) return whyEmpty ?? '';
-  const found = size < scored ? `, and the list to hold ${percent(recall)} of all who will` : '';
+  const found =
+    size < scored
+      ? `, and the list to hold ${percent(recall)} of those among the ${formatCount(scored)} who will`
+      : '';
   return (
     `${size < scored ? `${formatCount(size)} of ` : ''}${countOf(scored, 'learner')}, with risks from ${percent(threshold)}.\n` +
     `Expect ${percent(precision.expected)} of them to end badly (${percent(precision.low)} to ${percent(precision.high)})${found}.`
