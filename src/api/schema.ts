@@ -15,6 +15,7 @@ import { ROW_TYPE } from './cypher/type.ts';
 import { DatasetResolver } from './dataset/resolver.ts';
 import { EnrollmentResolver } from './enrollment/resolver.ts';
 import { ExplanationResolver } from './explanation/resolver.ts';
+import { EnrollmentFollowUpsResolver, FollowUpResolver } from './follow-up/resolver.ts';
 import {
   CourseInterventionsResolver,
   EnrollmentInterventionsResolver,
@@ -34,6 +35,7 @@ import { EnrollmentUsesResolver, LearnerUsesResolver } from './resource/user-res
 import { SchoolResolver } from './school/resolver.ts';
 import { MatchResolver, SimilarEnrollmentsResolver, SimilarLearnersResolver } from './similarity/resolver.ts';
 import { CourseStagesResolver, StageResolver, TrajectoryResolver } from './stage/resolver.ts';
+import { ShortlistResolver, WarningResolver } from './warning/resolver.ts';
 
 export const schema = buildSchemaSync({
   resolvers: [
@@ -57,6 +59,10 @@ export const schema = buildSchemaSync({
     EnrollmentInterventionsResolver,
     CourseInterventionsResolver,
     RulesResolver,
+    WarningResolver,
+    ShortlistResolver,
+    FollowUpResolver,
+    EnrollmentFollowUpsResolver,
     ExplanationResolver,
     CourseProjectionResolver,
     DatasetProjectionResolver,

@@ -3,7 +3,7 @@ import { printable } from './printable.ts';
 
 /** A rule under a column of sentences would wrap with them. */
 const LONGEST_RULE = 60;
-const NUMBER = /^(-|-?[\d,.]+%?)?$/;
+const NUMBER = /^(-|[-+]?[\d,.]+%?)?$/;
 
 /** Columns two spaces apart, with those that hold numbers aligned right. */
 export function table(header: string[], rows: string[][]): string {

@@ -45,7 +45,7 @@ function indicatorsOf(values: AttributeValue[], rarest: number): AttributeColumn
 }
 
 /** Counts and ratings fill their range. Codes leave most of theirs unused. */
-function mayBeCodes(numbers: number[]): boolean {
+export function mayBeCodes(numbers: number[]): boolean {
   const distinct = numbers.every(Number.isInteger) ? [...new Set(numbers)] : [];
   return (
     distinct.length > 2 &&

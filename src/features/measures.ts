@@ -10,11 +10,15 @@ import { tieLayersOf } from './ties.ts';
 /** By name. A count that is absent is 0, and a mark that is absent is unknown. */
 export type Measures = Map<string, number>;
 
-const RECENT_DAYS = 14;
+export const RECENT_DAYS = 14;
 const MARKS = ['mean mark', 'weighted mark', 'latest mark'];
 
 export function isMark(measure: string): boolean {
   return MARKS.includes(measure);
+}
+
+export function isExam({ kind }: { kind: string | null }): boolean {
+  return /\bexam/i.test(kind ?? '');
 }
 
 export function kindCountedBy(measure: string): string | null {
@@ -69,7 +73,7 @@ function addActivity({ course, log, day }: Observation, measures: Measures): voi
 function addCoursework({ course, submissions, day }: Observation, measures: Measures): void {
   const latest = new Map(submissions.map((submission) => [submission.assessment, submission]));
   const work = course.assessments
-    .filter(({ kind }) => !/\bexam/i.test(kind ?? ''))
+    .filter((assessment) => !isExam(assessment))
     .map(({ key, dueDay, weight }) => ({
       dueDay: dueDay ?? Infinity,
       weight: weight ?? 0,

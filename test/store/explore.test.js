@@ -1,6 +1,8 @@
 // Each query of cypher/explore, against a count from the simulator's own records.
 import { beforeAll, describe, expect, it } from 'vitest';
 import { mostSimilar } from '../../src/analytics/similar.ts';
+import { contextFactory } from '../../src/api/context.ts';
+import { recordFollowUp } from '../../src/api/follow-up/recording.ts';
 import { dayOf, resourceUses } from '../../src/domain/event-log.ts';
 import { groupBy } from '../../src/domain/group-by.ts';
 import { predictionAt } from '../../src/domain/scoring.ts';
@@ -245,6 +247,16 @@ const CASES = {
         const { label, risk } = predictionAt(probabilities, rank, stored);
         return [learners[rank], 21, label, about(risk)];
       }),
+    );
+  },
+
+  async 'not-contacted'(ask) {
+    const { id } = await scoreOnce();
+    const [{ learners, probabilities }] = await readPredictions(app.database, [id]);
+    const context = contextFactory(app)();
+    await recordFollowUp(context, 'CONTACT', { dataset, course: running.key, learner: learners[1] });
+    expect(await ask({ course: running.key, threshold: probabilities[2 * 3 + 1] })).toEqual(
+      [0, 2, 3].map((rank) => [learners[rank], 21, about(probabilities[2 * rank + 1])]),
     );
   },
 
