@@ -11,11 +11,15 @@ import { tieLayersOf } from './ties.ts';
 /** By name. A count that is absent is 0, and a mark that is absent is unknown. */
 export type Measures = Map<string, number>;
 
-const RECENT_DAYS = 14;
+export const RECENT_DAYS = 14;
 const MARKS = ['mean mark', 'weighted mark', 'latest mark'];
 
 export function isMark(measure: string): boolean {
   return MARKS.includes(measure);
+}
+
+export function isExam({ kind }: { kind: string | null }): boolean {
+  return /\bexam/i.test(kind ?? '');
 }
 
 export function kindCountedBy(measure: string): string | null {
@@ -68,7 +72,7 @@ function addActivity({ course, log, day }: Observation, measures: Measures): voi
 
 /** Exams are left out: the outcome is made from them. */
 export function courseworkOf({ assessments }: CourseOutline): Assessment[] {
-  return assessments.filter(({ kind }) => !/\bexam/i.test(kind ?? ''));
+  return assessments.filter((assessment) => !isExam(assessment));
 }
 
 function addCoursework({ course, submissions, day }: Observation, measures: Measures): void {
