@@ -55,6 +55,7 @@ export const JobKindEnum = enumType<JobKind>('JobKind', 'What a job does.', {
   IMPORT: 'Reads files, or a simulation, into a dataset.',
   TRAIN: 'Trains and measures a model.',
   PREDICT: 'Scores courses with a model.',
+  EXPERIMENT: 'Trains and measures variants of a model, and keeps only their scores.',
 });
 
 export const JobStateEnum = enumType<JobState>('JobState', 'Where a job stands.', {

@@ -1,6 +1,6 @@
 import type { ErrorCode } from './errors.ts';
 
-export const JOB_KINDS = ['IMPORT', 'TRAIN', 'PREDICT'] as const;
+export const JOB_KINDS = ['IMPORT', 'TRAIN', 'PREDICT', 'EXPERIMENT'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
 export const JOB_STATES = ['QUEUED', 'RUNNING', 'SUCCEEDED', 'FAILED', 'CANCELLED'] as const;
@@ -22,6 +22,8 @@ export interface Job {
   warnings: string[];
   /** The model that it trained, or scores with. */
   model: string | null;
+  /** The experiment that it carried out. */
+  experiment: string | null;
   createdAt: string;
   startedAt: string | null;
   finishedAt: string | null;

@@ -18,7 +18,7 @@ import { attributeNames } from '../store/people.ts';
 import { selectCourses } from './course-selection.ts';
 
 /** GraphQL says "not given" with null as well as by leaving a field out. */
-function orElse<Type extends z.ZodType, const Fallback>(type: Type, fallback: Fallback) {
+export function orElse<Type extends z.ZodType, const Fallback>(type: Type, fallback: Fallback) {
   return type.nullish().transform((value) => value ?? fallback);
 }
 
@@ -61,10 +61,11 @@ const predictSchema = z.object({
 });
 
 export type ImportRequest = z.output<typeof importSchema> | z.output<typeof simulateSchema>;
+export type TrainInput = z.input<typeof trainSchema>;
 export type TrainRequest = z.output<typeof trainSchema> & { architecture: string };
 export type PredictRequest = z.output<typeof predictSchema>;
 
-function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const { data, error } = schema.safeParse(input);
   if (!error) return data;
   const problems = error.issues.map(
@@ -92,7 +93,7 @@ export function simulationJob(input: z.input<typeof simulateSchema>): NewJob {
 }
 
 /** The checks that need no database. */
-export function parseTraining(input: z.input<typeof trainSchema>): z.output<typeof trainSchema> {
+export function parseTraining(input: TrainInput): z.output<typeof trainSchema> {
   const request = parse(trainSchema, input);
   if (request.architecture !== null) parseSettings(architectureNamed(request.architecture), request.settings);
   if (request.testCourses && request.testLearners) {
@@ -118,7 +119,7 @@ function attributeHasNoDay(): UserError {
   );
 }
 
-export async function trainingJob(database: Database, input: z.input<typeof trainSchema>): Promise<NewJob> {
+export async function trainingJob(database: Database, input: TrainInput): Promise<NewJob> {
   const { architecture, dataset, target, attribute } = parseTraining(input);
   const { counts } = await requireDataset(database, dataset);
   const request = parseTraining({

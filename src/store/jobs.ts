@@ -48,6 +48,12 @@ export async function requireJob(database: Database, id: string): Promise<Job> {
   return job;
 }
 
+/** The imports into a dataset that succeeded, newest first. */
+export async function listImports(database: Database, dataset: string): Promise<Job[]> {
+  const rows = await database.read<{ id: string }>('jobs/imports', { dataset });
+  return listJobs(database, { ids: rows.map(({ id }) => id) });
+}
+
 /** `QUEUED` if it has to wait, and null if the claim no longer holds. */
 export async function startJob(database: Database, { id, attempt }: Claim): Promise<JobState | null> {
   return (await locked<{ state: JobState }>(database, 'jobs/start', { id, attempt })).at(0)?.state ?? null;
@@ -89,7 +95,7 @@ export async function cancelJob(database: Database, id: string): Promise<void> {
 export async function publish(
   database: Database,
   { id, attempt }: Claim,
-  result: Partial<Pick<Job, 'model' | 'warnings'>>,
+  result: Partial<Pick<Job, 'model' | 'experiment' | 'warnings'>>,
   reveal: (run: RunQuery) => Promise<unknown>,
 ): Promise<void> {
   await database.transaction(async (run) => {

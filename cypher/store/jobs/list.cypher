@@ -9,5 +9,6 @@ CALL () {
 WITH job ORDER BY job.createdAt DESC
 RETURN job {
   .id, .kind, .dataset, .request, .state, .progress, .message, .attempt, .error, .errorCode, .warnings, .model,
+  .experiment,
   createdAt: job.createdAt.epochMillis, startedAt: job.startedAt.epochMillis, finishedAt: job.finishedAt.epochMillis
 } AS job

@@ -2,7 +2,7 @@ import { Field, Float, ObjectType } from 'type-graphql';
 import { JobKindEnum, JobStateEnum } from '../enums.ts';
 import { Node } from '../node/type.ts';
 
-@ObjectType('Job', { implements: Node, description: 'An import, a training or a scoring.' })
+@ObjectType('Job', { implements: Node, description: 'An import, a training, a scoring or an experiment.' })
 export class JobType {
   @Field(() => JobKindEnum, { description: 'What it does.' })
   kind!: string;

@@ -18,6 +18,7 @@ export class NodeResolver {
 async function find(id: string, load: Loaders): Promise<[string, object | null]> {
   if (id.startsWith('model-')) return ['Model', await load.model(id)];
   if (id.startsWith('job-')) return ['Job', await load.job(id)];
+  if (id.startsWith('experiment-')) return ['Experiment', await load.experiment(id)];
   const parts = decodeId(id);
   // A dataset is hidden during its first import, and so is all that is in it.
   const dataset = parts && (await load.dataset(parts[1]));
