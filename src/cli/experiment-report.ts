@@ -8,6 +8,7 @@ import {
 } from '../domain/experiment.ts';
 import { commandLineName, countOf, formatCount } from '../domain/wording.ts';
 import type { Figures } from '../jobs/papers/paper.ts';
+import { questionOf } from '../learning/experiments/design.ts';
 import { pooled } from '../learning/experiments/pooling.ts';
 import { meritOf, type Row, rowsOf } from '../learning/experiments/summary.ts';
 import { trainCommand } from '../learning/experiments/train-command.ts';
@@ -78,7 +79,7 @@ function scoresTable(shown: Shown, rows: Row[], metric: Metric): string {
   const baselines = new Set(
     rows.flatMap(({ majorityBaseline }) => (majorityBaseline === null ? [] : score(majorityBaseline))),
   );
-  const hasBaselineRow = baselines.size <= 1 && experiment.kind !== 'BY_WEEK';
+  const hasBaselineRow = baselines.size <= 1 && new Set(variants.map(questionOf)).size === 1;
   const columnsOf = (each: Metric): Column[] => {
     const own = rowsOf(experiment, variants, each);
     const baseline = own.find((row) => row.majorityBaseline !== null)?.majorityBaseline ?? null;

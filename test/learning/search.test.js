@@ -33,8 +33,8 @@ describe('a Bayesian search', () => {
 
   it("beats random search on Branin's function", () => {
     const regrets = (nextFor) =>
-      [1, 2, 3, 4, 5].map((seed) => {
-        const tried = search(plane, 25, (point) => -regret(point), nextFor(seed));
+      Array.from({ length: 15 }, (_, index) => {
+        const tried = search(plane, 25, (point) => -regret(point), nextFor(index + 1));
         return Math.min(...tried.map(({ point }) => regret(point)));
       });
     const atRandom = (seed) => (space, tried) => randomPoint(space, new Random(`${seed}/${tried.length}`));

@@ -44,7 +44,7 @@ export interface Design {
   repeats: number;
 }
 
-export const MOST_TRAININGS = 1000;
+const MOST_TRAININGS = 1000;
 export const MOST_VARIANTS = 200;
 
 /** Variants that differ in one of these are asked different things, and their scores cannot be compared. */
@@ -70,7 +70,7 @@ export function axisOf({ kind, space }: Design): string | null {
   return kind === 'BY_WEEK' ? 'week' : kind === 'SWEEP' || kind === 'BY_SIZE' ? space[0].setting : null;
 }
 
-export function splitCountOf({ splitting, folds, repeats }: Design): number {
+function splitCountOf({ splitting, folds, repeats }: Design): number {
   return repeats * (splitting === 'FOLDS' ? folds : 1);
 }
 
