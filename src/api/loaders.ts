@@ -31,6 +31,7 @@ import {
 } from '../store/scorings.ts';
 import { rowLoader, rowsLoader } from './batching.ts';
 import { catalogLoaders } from './catalog/loaders.ts';
+import { experimentLoaders } from './experiment/loaders.ts';
 import { type Memory, rememberer } from './memory.ts';
 
 export type Loaders = ReturnType<typeof createLoaders>;
@@ -146,6 +147,7 @@ export function createLoaders(database: Database, memory: Memory) {
     ),
 
     ...catalogLoaders(database),
+    ...experimentLoaders(database),
 
     learner: rowLoader(
       (keys: readonly LearnerKey[]) => learnersByKey(database, keys),

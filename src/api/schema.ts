@@ -14,6 +14,7 @@ import { CypherResolver } from './cypher/resolver.ts';
 import { ROW_TYPE } from './cypher/type.ts';
 import { DatasetResolver } from './dataset/resolver.ts';
 import { EnrollmentResolver } from './enrollment/resolver.ts';
+import { EXPERIMENT_RESOLVERS } from './experiment/resolver.ts';
 import { ExplanationResolver } from './explanation/resolver.ts';
 import {
   CourseInterventionsResolver,
@@ -45,6 +46,7 @@ export const schema = buildSchemaSync({
     ScoringResolver,
     ModelResolver,
     JobResolver,
+    ...EXPERIMENT_RESOLVERS,
     CypherResolver,
     SimilarEnrollmentsResolver,
     SimilarLearnersResolver,

@@ -54,7 +54,8 @@ export async function learn(
   const refitted = settings.refit && !lesson.test && settings.protocol === 'honest';
   const kept = settings.sample < 1 ? [parts.training, parts.validation, parts.test].flat() : examples;
   const seen = refitted ? kept : parts.training.concat(parts.validation);
-  const folds = stageCount === null ? [] : foldsOf(seen, settings.folds, random.fork('folds'));
+  const folds =
+    stageCount === null || lesson.measuredOnly ? [] : foldsOf(seen, settings.folds, random.fork('folds'));
   const stages =
     stageCount !== null && architecture.reads === 'snapshot'
       ? Array.from({ length: stageCount }, (_, index) => index + 1)

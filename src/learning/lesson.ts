@@ -20,6 +20,8 @@ export interface Lesson {
   settings: Settings;
   seed: number;
   test: ChosenTest | null;
+  /** Only its metrics are wanted, so the folds that would score its own learners are not trained. */
+  measuredOnly?: boolean;
 }
 
 const USUAL_STAGES = 5;

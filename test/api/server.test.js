@@ -123,7 +123,7 @@ describe('the sample operations', () => {
     expect(await watch(train)).toMatchObject([{ state: 'CANCELLED', model: null }]);
   });
 
-  it.each(files.filter((file) => file !== '6-jobs.graphql'))('%s finds something', async (file) => {
+  it.each(files.filter((file) => !/-(jobs|experiments)\./.test(file)))('%s finds something', async (file) => {
     const own = sample(file).replace('datasets {', `dataset(name: "${dataset}") {`);
     expect(JSON.stringify(await server.data(own))).toMatch(
       /"(risk|events|auc|embedding|score|share|threshold)":\[?-?\d/,

@@ -4,7 +4,7 @@ import { mostCoursesIn } from '../../learning/cohort.ts';
 import { type ClassScores, scoresByClass } from '../../learning/metrics.ts';
 
 @ObjectType('ClassScores', { description: 'How well one class was predicted.' })
-class ClassScoresType {
+export class ClassScoresType {
   @Field(() => String, { description: 'The class.' })
   label!: string;
 

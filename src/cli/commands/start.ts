@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { requireFreePort } from '../../api/port.ts';
 import { UserError } from '../../domain/errors.ts';
 import type { Device } from '../../domain/model.ts';
@@ -9,6 +8,7 @@ import { PASSWORD_SECRET } from '../../runtime/neo4j/server.ts';
 import { serverPort } from '../../runtime/settings.ts';
 import { type ColumnOptions, flagsGiven } from '../../sources/table/options.ts';
 import { listDatasets, requireDataset } from '../../store/datasets.ts';
+import { datasetNameOf } from '../dataset-name.ts';
 import { trainAndScore } from '../first-predictions.ts';
 import { importReport } from '../import-report.ts';
 import { printJson } from '../json.ts';
@@ -37,7 +37,9 @@ export async function run(
   const port = serverPort();
   await requireFreePort(port);
   const given =
-    place === undefined ? null : await importJob({ ...reading, name: name ?? nameOf(place), paths: [place] });
+    place === undefined
+      ? null
+      : await importJob({ ...reading, name: name ?? datasetNameOf(place), paths: [place] });
 
   await withWorkspace(device, async (workspace) => {
     const report = json ? console.error : console.log;
@@ -67,10 +69,6 @@ export async function run(
     await server.close();
     if (loss) throw loss;
   });
-}
-
-function nameOf(place: string): string {
-  return path.basename(path.resolve(place)).replace(/\.(zip|csv|tsv)$/i, '');
 }
 
 function announce(url: string, token: string, neo4jBrowser: string | null, json: boolean | undefined): void {

@@ -1,32 +1,12 @@
-import type { Device, Target } from '../../domain/model.ts';
 import { parseTraining, trainingJob } from '../../jobs/requests.ts';
 import { requireModel } from '../../store/models.ts';
 import { printModelJson } from '../json.ts';
-import { readLearnerList } from '../learner-list.ts';
 import { modelReport } from '../reports.ts';
+import { trainingInput, type TrainingOptions } from '../training-options.ts';
 import { withWorkspace } from '../workspace.ts';
 
-interface Options {
-  dataset: string;
-  architecture?: string;
-  target?: Target;
-  attribute?: string;
-  day?: number;
-  courses?: string;
-  testCourses?: string;
-  testLearners?: string;
-  seed?: number;
-  set?: [string, unknown][];
-  device?: Device;
-  json?: boolean;
-}
-
-export async function run(options: Options): Promise<void> {
-  const request = parseTraining({
-    ...options,
-    testLearners: options.testLearners === undefined ? null : await readLearnerList(options.testLearners),
-    settings: Object.fromEntries(options.set ?? []),
-  });
+export async function run(options: TrainingOptions): Promise<void> {
+  const request = parseTraining(await trainingInput(options));
   await withWorkspace(request.device, async (workspace) => {
     const job = await workspace.runJob('Training', await trainingJob(workspace.database, request));
     const id = String(job.model);

@@ -3,7 +3,7 @@ import { command } from '../command.ts';
 import { deviceOption, number, repeated } from '../options.ts';
 
 /** The options that say how files are read. */
-function withReadingOptions(reader: Command): Command {
+export function withReadingOptions(reader: Command): Command {
   const columns = (text: string, earlier: string[] = []) => [
     ...earlier,
     ...text.split(',').filter((name) => name.trim()),

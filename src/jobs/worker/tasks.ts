@@ -17,6 +17,7 @@ const HANDLERS: Record<JobKind, () => Promise<{ handle: Handler }>> = {
   IMPORT: () => import('../handlers/import.ts'),
   TRAIN: () => import('../handlers/train.ts'),
   PREDICT: () => import('../handlers/predict.ts'),
+  EXPERIMENT: () => import('../handlers/experiment.ts'),
 };
 
 function inspection<Name extends keyof typeof Inspections>(name: Name) {
