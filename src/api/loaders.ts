@@ -33,6 +33,7 @@ import {
 import { Barrier } from './barrier.ts';
 import { rowLoader, rowsLoader } from './batching.ts';
 import { catalogLoaders } from './catalog/loaders.ts';
+import { experimentLoaders } from './experiment/loaders.ts';
 import { type Memory, rememberer } from './memory.ts';
 
 export type Loaders = ReturnType<typeof createLoaders>;
@@ -154,6 +155,7 @@ export function createLoaders(database: Database, memory: Memory) {
     ),
 
     ...catalogLoaders(database),
+    ...experimentLoaders(database),
 
     learner: rowLoader(
       (keys: readonly LearnerKey[]) => learnersByKey(database, keys),
