@@ -1,3 +1,5 @@
+import type { Verdict } from './model-card.ts';
+
 export const TARGETS = ['AT_RISK', 'FAIL', 'DROPOUT', 'OUTCOME', 'TIER', 'INACTIVITY', 'ATTRIBUTE'] as const;
 export type Target = (typeof TARGETS)[number];
 
@@ -18,6 +20,21 @@ export interface Labeling {
   cuts: number[] | null;
 }
 
+/** The predictions whose risk, or without one whose highest probability, lies in one tenth of the scale. */
+export interface ReliabilityBin {
+  count: number;
+  /** Their mean probability, and the share for which it came true. */
+  promised: number;
+  observed: number;
+}
+
+/** What flagging every risk from `threshold` up would do. */
+export interface RocPoint {
+  threshold: number;
+  falseAlarmRate: number;
+  recall: number;
+}
+
 export interface Metrics {
   /** How many predictions were measured. */
   count: number;
@@ -26,7 +43,15 @@ export interface Metrics {
   accuracy: number;
   macroF1: number;
   weightedF1: number;
-  brier: number | null;
+  /** The mean squared error of the risk, or without one half that of all the probabilities. */
+  brier: number;
+  /** The expected calibration error: the mean gap between `promised` and `observed` in `reliability`. */
+  ece: number;
+  /** Null where `auc` is. */
+  averagePrecision: number | null;
+  reliability: ReliabilityBin[];
+  /** From flagging nobody to flagging all. Empty where `auc` is null or a mean over more than two classes. */
+  roc: RocPoint[];
   /** Of the adverse classes taken as one, or without any the mean over the classes. */
   precision: number;
   recall: number;
@@ -76,6 +101,9 @@ export interface Model extends Labeling, Evaluation {
   stageCount: number | null;
   /** The median length of its courses, which places a day among the stages of a course that has no end. */
   courseLength: number | null;
+  /** A label is the class whose probability, times its weight here, is highest. */
+  decisionWeights: number[];
+  verdict: Verdict;
   courses: string[];
   seed: number;
   settings: Record<string, unknown>;
@@ -94,6 +122,9 @@ export interface Model extends Labeling, Evaluation {
   scoringRevision: number;
 }
 
+/** A model before it is stored. */
+export type NewModel = Omit<Model, 'createdAt' | 'scoringRevision'>;
+
 /** Named tensors, laid end to end. */
 export interface TensorValues {
   layout: { name: string; shape: number[] }[];
@@ -109,6 +140,11 @@ export interface Fit {
   /** Vocabularies, scaling and whatever else its architecture learned before the first step. */
   preparation: unknown;
   weights: TensorValues;
-  /** Added to the logits, to undo the pull of the class weights. */
-  offsets: number[] | null;
+  calibration: Calibration;
+}
+
+/** Probabilities are the softmax of `logits / temperature + biases`. */
+export interface Calibration {
+  temperature: number;
+  biases: number[];
 }

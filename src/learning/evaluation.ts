@@ -2,6 +2,7 @@ import { NO_DAY } from '../domain/days.ts';
 import { UserError } from '../domain/errors.ts';
 import { groupBy } from '../domain/group-by.ts';
 import type { Evaluation } from '../domain/model.ts';
+import type { Classes } from '../domain/scoring.ts';
 import type { Network } from '../models/architecture.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { Session } from '../tensor/session.ts';
@@ -39,21 +40,24 @@ export async function compileJudge(
   };
 }
 
-/** Predicts the test set at each stage, else at the model's one day, else at every week. */
+/** The days at which an example is measured: each stage, else the model's one day, else every week. */
+export function measuredDays(example: Example, { day, stageCount, target }: Task): number[] {
+  if (stageCount !== null)
+    return [...new Set(example.stageDays)].filter((stageDay) => isWithin(example, stageDay));
+  const last = example.observation.day;
+  return day !== null || last === NO_DAY || target === 'INACTIVITY'
+    ? [last]
+    : weeklyDays(example.firstDay, last);
+}
+
 export async function test(
   session: Session,
   network: Network,
   parts: { training: Example[]; test: Example[] },
-  { day, stageCount, classes, target }: Task,
+  task: Task,
 ): Promise<Tested[]> {
-  const daysOf = (example: Example) => {
-    if (stageCount !== null)
-      return [...new Set(example.stageDays)].filter((stageDay) => isWithin(example, stageDay));
-    const last = example.observation.day;
-    return day !== null || last === NO_DAY || target === 'INACTIVITY'
-      ? [last]
-      : weeklyDays(example.firstDay, last);
-  };
+  const { stageCount, classes } = task;
+  const daysOf = (example: Example) => measuredDays(example, task);
   const counts = classes.map(() => 0);
   for (const example of parts.training) counts[example.label] += daysOf(example).length;
   const shares = counts.map((count) => count / sum(counts));
@@ -65,7 +69,7 @@ export async function test(
   }));
 }
 
-export function evaluate(tested: Tested[], task: Task): Evaluation {
+export function evaluate(tested: Tested[], labeling: Classes): Evaluation {
   if (tested.length === 0) {
     throw new UserError(
       'UNSUITABLE_DATA',
@@ -74,13 +78,13 @@ export function evaluate(tested: Tested[], task: Task): Evaluation {
   }
   const measureBy = (keyOf: (each: Tested) => number | null) =>
     [...groupBy(tested, keyOf)]
-      .flatMap(([key, own]) => (key === null ? [] : { key, metrics: measure(own, task) }))
+      .flatMap(([key, own]) => (key === null ? [] : { key, metrics: measure(own, labeling) }))
       .sort((a, b) => a.key - b.key);
   return {
-    metrics: measure(tested, task),
+    metrics: measure(tested, labeling),
     majorityBaseline: measure(
       tested.map(({ label, shares }) => ({ label, probabilities: shares })),
-      task,
+      { ...labeling, decisionWeights: undefined },
     ),
     // A stage ends on another day in each course.
     metricsByDay: measureBy(({ day, stage }) => (stage === null && day !== NO_DAY ? day : null)).map(

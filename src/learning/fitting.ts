@@ -1,11 +1,12 @@
 import type { Fit } from '../domain/model.ts';
 import { partOf, type Progress } from '../domain/progress.ts';
-import type { Builder } from '../models/architecture.ts';
+import type { Architecture, Builder } from '../models/architecture.ts';
 import type { Random } from '../numeric/random.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { Processor } from '../tensor/processor.ts';
 import { Session } from '../tensor/session.ts';
-import { test } from './evaluation.ts';
+import { calibrate, undoing } from './calibration.ts';
+import { compileJudge, measuredDays, test } from './evaluation.ts';
 import type { Example, Task } from './examples.ts';
 import { classWeightsOf, train } from './trainer.ts';
 
@@ -19,12 +20,16 @@ interface Fitting {
   /** The learners that each fold holds out of `seen`. */
   folds: string[][];
   task: Task;
+  architecture: Architecture;
   builder: Builder;
   processor: Processor;
   random: Random;
 }
 
-/** Trains the weights that are measured, and then, for as many epochs as those needed, the refit and the folds. */
+/**
+ * Trains and calibrates the weights that are measured. The refit and the folds have nobody to validate on, so they take
+ * the epochs and the calibration of those.
+ */
 export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
   const { seen, task, builder, processor, random } = fitting;
   const { settings } = task;
@@ -44,34 +49,53 @@ export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
     const report: Progress = (fraction, message) => part(fraction, title ? `${title}, ${message}` : message);
     report(0, 'compiling');
     const preparation = builder.prepare(training, settings, random.fork('preparation'));
-    const offsets = settings.undoBalance
-      ? classWeightsOf({ training, labeling: task, settings }).map((weight) => -Math.log(weight))
-      : null;
-    const network = { ...builder.build(preparation, settings, task.classes.length), offsets };
+    const undone = undoing(classWeightsOf({ training, labeling: task, settings }));
+    const network = {
+      ...builder.build(preparation, settings, task.classes.length),
+      // The trainer then chooses the epoch by the plain loss, not the weighted one.
+      calibration: fitting.architecture.balancesOnlyTraining ? undone : null,
+    };
     const initial = network.scope.initialValues(random.fork('weights'));
     const run = { training, validation, lastEpoch, labeling: task, settings, random, progress: report };
     return {
       network,
       preparation,
-      offsets,
+      undone,
       ...(await Session.with(processor, network.scope, initial, (session) => train(session, network, run))),
     };
   };
 
-  const { network, history, bestEpoch, ...measured } = await fitTo(
+  const { network, undone, history, bestEpoch, ...measured } = await fitTo(
     fitting.training,
     fitting.validation,
     settings.epochs,
   );
   progress(done / total, 'measuring on the test set');
-  const tested = await Session.with(processor, network.scope, measured.weights, (session) =>
-    test(session, network, fitting, task),
+  const { calibration, tested } = await Session.with(
+    processor,
+    network.scope,
+    measured.weights,
+    async (session) => {
+      const judge = await compileJudge(
+        session,
+        { ...network, calibration: undone },
+        fitting.validation,
+        (example) => measuredDays(example, task),
+      );
+      const answers = await judge();
+      const people = new Set(answers.map(({ example }) => example.observation.learner)).size;
+      const fitted = calibrate(answers, people, undone);
+      return {
+        calibration: fitted,
+        tested: await test(session, { ...network, calibration: fitted }, fitting, task),
+      };
+    },
   );
 
-  const fits: Omit<Fit, 'stage'>[] = fitting.refitted ? [] : [{ ...measured, heldOut: null }];
+  const fits: Omit<Fit, 'stage'>[] = fitting.refitted ? [] : [{ ...measured, calibration, heldOut: null }];
   for (const { title, heldOut, training } of further) {
-    const { preparation, weights, offsets } = await fitTo(training, [], bestEpoch, title);
-    fits.push({ preparation, weights, offsets, heldOut });
+    const { preparation, weights } = await fitTo(training, [], bestEpoch, title);
+    fits.push({ preparation, weights, calibration, heldOut });
   }
   return { fits, history, bestEpoch, tested };
 }

@@ -15,8 +15,8 @@ export type OnAnswer = (
 
 const SHARD_SIZE = 128;
 
-export function withOffsets(logits: tf.Tensor, { offsets }: Network): tf.Tensor {
-  return offsets ? logits.add(offsets) : logits;
+export function calibrated(logits: tf.Tensor, { calibration }: Network): tf.Tensor {
+  return calibration ? logits.div(calibration.temperature).add(calibration.biases) : logits;
 }
 
 /** Compiles inference for `questions`, and returns what answers them, in no particular order. */
@@ -27,7 +27,7 @@ export async function compileInference(session: Session, network: Network, all: 
   const plan = await network.plan(questions, SHARD_SIZE, { session });
   const run = session.compile(plan.shapes, (inputs) => {
     const { logits, embeddings } = plan.forward(inputs);
-    return { probabilities: withOffsets(logits, network).softmax(), embeddings };
+    return { probabilities: calibrated(logits, network).softmax(), embeddings };
   });
   const rowOf = (values: Float32Array, row: number) =>
     values.subarray((row * values.length) / plan.rows, ((row + 1) * values.length) / plan.rows);

@@ -7,6 +7,7 @@ import { countOf } from '../domain/wording.ts';
 import { Random } from '../numeric/random.ts';
 import { median, sum } from '../numeric/statistics.ts';
 import type { Processor } from '../tensor/processor.ts';
+import { decisionWeightsOf } from './calibration.ts';
 import { evaluate, type Tested } from './evaluation.ts';
 import {
   describeExamples,
@@ -18,13 +19,20 @@ import {
 } from './examples.ts';
 import { fitAndMeasure } from './fitting.ts';
 import { type Lesson, taskOf } from './lesson.ts';
-import { foldsOf, split } from './splits.ts';
+import { foldsOf, type Parts, split } from './splits.ts';
 import { sizedFor } from './trainer.ts';
 
 export type Learned = Omit<
   Model,
-  'id' | 'dataset' | 'datasetRevision' | 'architecture' | 'createdAt' | 'scoringRevision'
+  'id' | 'dataset' | 'datasetRevision' | 'architecture' | 'createdAt' | 'scoringRevision' | 'verdict'
 >;
+
+/** How a model was measured, down to each prediction. Its card is made from this. */
+export interface Trial {
+  task: Task;
+  parts: Parts;
+  tested: Tested[];
+}
 
 const SMALL_TEST = 50;
 
@@ -37,7 +45,7 @@ export async function learn(
   lesson: Lesson,
   processor: Processor,
   progress: Progress,
-): Promise<{ model: Learned; fits: Fit[] }> {
+): Promise<{ model: Learned; fits: Fit[]; trial: Trial }> {
   const { architecture, seed } = lesson;
   const random = new Random(seed);
   const asked = taskOf(courses, lesson);
@@ -73,7 +81,7 @@ export async function learn(
     requireExamples(sets.training, task, stage);
     const report = partOf(progress, index / stages.length, (index + 1) / stages.length);
     const result = await fitAndMeasure(
-      { ...sets, refitted, folds, task, builder, processor, random },
+      { ...sets, refitted, folds, task, architecture, builder, processor, random },
       (fraction, message) =>
         report(fraction, stage === null ? message : `stage ${stage} of ${stages.length}, ${message}`),
     );
@@ -85,9 +93,15 @@ export async function learn(
 
   const keys = new Set(examples.map(({ observation }) => observation.course.key));
   const lengths = courses.flatMap(({ key, end }) => (keys.has(key) && end !== null ? end : []));
+  const trial = { task, parts, tested: tested.flat() };
+  const decisionWeights =
+    settings.classBalance > 0 && !architecture.balancesOnlyTraining
+      ? decisionWeightsOf(fits.map(({ calibration }) => calibration))
+      : task.classes.map(() => 1);
   const model: Learned = {
     ...task,
-    ...evaluate(tested.flat(), task),
+    ...evaluate(trial.tested, { ...task, decisionWeights }),
+    decisionWeights,
     courseLength: lengths.length > 0 ? Math.round(median(lengths)) : null,
     seed,
     courses: [...keys].filter((key) => key !== EVERYONE),
@@ -110,7 +124,7 @@ export async function learn(
       processor.warning,
     ].filter((text) => text !== null),
   };
-  return { model, fits };
+  return { model, fits, trial };
 }
 
 /** An example that is in several sets is cut once, so that its measures are taken once. */

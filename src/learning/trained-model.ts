@@ -11,6 +11,7 @@ export type Scorable = Pick<
   | 'settings'
   | 'classes'
   | 'adverseCount'
+  | 'decisionWeights'
   | 'courses'
   | 'stageCount'
   | 'courseLength'
@@ -48,8 +49,8 @@ export class TrainedModel {
     );
   }
 
-  networkOf({ preparation, offsets }: Fit): Network {
-    return { ...this.builder.build(preparation, this.settings, this.model.classes.length), offsets };
+  networkOf({ preparation, calibration }: Fit): Network {
+    return { ...this.builder.build(preparation, this.settings, this.model.classes.length), calibration };
   }
 
   /**

@@ -26,8 +26,35 @@ it('gives the figures worked out by hand', () => {
     macroF1: 7 / 12,
     weightedF1: 0.6,
     brier: 0.18,
+    ece: (0.1 + 2 * 0.1 + 0.6 + 0.1) / 5,
+    averagePrecision: (1 + 2 / 4) / 2,
   };
   for (const [name, value] of Object.entries(expected)) expect(metrics[name], name).toBeCloseTo(value, 10);
+  expect(metrics.reliability[1]).toEqual({ count: 2, promised: 0.4, observed: 0.5 });
+  expect(metrics.roc.map(Object.values)).toEqual([
+    [1, 0, 0],
+    [0.9, 0, 0.5],
+    [0.6, 1 / 3, 0.5],
+    [0.4, 2 / 3, 1],
+    [0.1, 1, 1],
+  ]);
+});
+
+it('labels by the decision weights, and ranks without them', () => {
+  const metrics = measure(
+    judged([
+      [1, 0.3],
+      [0, 0.2],
+    ]),
+    { ...BINARY, decisionWeights: [1, 3] },
+  );
+  expect(metrics).toMatchObject({ accuracy: 1, auc: 1, confusion: [1, 0, 0, 1] });
+});
+
+it('thins a long ROC curve, and keeps its ends', () => {
+  const { roc } = measure(judged(Array.from({ length: 999 }, (_, row) => [row % 2, row / 999])), BINARY);
+  expect(roc.length).toBeLessThanOrEqual(41);
+  expect([roc[0].recall, roc.at(-1)]).toEqual([0, { threshold: 0, falseAlarmRate: 1, recall: 1 }]);
 });
 
 it('has the AUC of comparing every pair, and none for one class', () => {
@@ -80,6 +107,8 @@ it('takes several adverse classes as one, and scores each class too', () => {
 
 it('averages over the classes where none is adverse', () => {
   const metrics = measure(THREE, { classes: ['A', 'B', 'C'], adverseCount: 0 });
-  expect(metrics).toMatchObject({ brier: null, precision: 1 / 3, recall: 1 / 3 });
+  expect(metrics).toMatchObject({ precision: 1 / 3, recall: 1 / 3, roc: [] });
+  expect(metrics.brier).toBeCloseTo((0.14 + 0.78 + 0.38 + 0.86 + 0.62) / 10, 10);
+  expect(metrics.ece).toBeCloseTo((0.3 + 0.5 + 0.6) / 5, 10);
   expect(metrics.auc).toBeCloseTo((5 / 6 + 4.5 / 6 + 3 / 4) / 3, 10);
 });
