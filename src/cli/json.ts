@@ -2,17 +2,29 @@
 import type { Services } from '../jobs/services.ts';
 
 const METRICS =
-  '{ count auc accuracy macroF1 weightedF1 brier precision recall f1 byClass { label actual predicted precision recall f1 } }';
+  '{ count auc accuracy macroF1 weightedF1 brier ece averagePrecision precision recall f1 byClass { label actual predicted precision recall f1 } }';
 
 export const DATASET_FIELDS = `id name simulated updating primaryTarget
   counts { learners courses enrollments resources videos concepts schools assessments submissions ties events }
   lastImport { format files { name rows skipped { reason rows firstRows } notes columns { name role protected note } } }`;
 
 export const MODEL_FIELDS = `id dataset { name } architecture target attribute classes adverseClasses cuts day stageCount courses seed settings device current
+  standing { reason } decisionWeights card { skill verdict }
   parameterCount refitted leak warnings createdAt bestEpoch split { description training validation test }
   metrics ${METRICS} majorityBaseline ${METRICS} metricsByDay { day metrics ${METRICS} }
   cohort { minCourses sample } metricsByCourseCount { leastCourses mostCourses metrics ${METRICS} }
   metricsByStage { stage metrics ${METRICS} } history { stage epoch trainingLoss validationLoss validationAuc seconds }`;
+
+const withIntervals = (...names: string[]) => names.map((name) => `${name} { value low high }`).join(' ');
+const SCORES = `{ predictions learners ece ${withIntervals('auc', 'listAuc', 'accuracy', 'macroF1', 'precision', 'recall', 'brier')} }`;
+
+export const CARD_FIELDS = `skill verdict markdown courses { course training validation test } classes { label training validation test }
+  calibrations { stage temperature biases } overall ${SCORES} confusion reliability { count promised observed }
+  byDay { day scores ${SCORES} } byStage { stage scores ${SCORES} } byCourse { course scores ${SCORES} }
+  comparison { days model ${SCORES} baselines { name scores ${SCORES} ${withIntervals('listAucGain', 'accuracyGain', 'brierGain')} } }
+  top { share promised ${withIntervals('precision', 'recall')} }
+  fairness { summary findings { attribute group rate text }
+    groups { attribute group learners ${withIntervals('missed', 'falseAlarms', 'wrong')} } }`;
 
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined));

@@ -1,6 +1,7 @@
 import type { Dataset } from '../domain/dataset.ts';
 import type { Metrics, Model } from '../domain/model.ts';
 import { commandLineName, countOf, formatCount } from '../domain/wording.ts';
+import { formatScore } from '../learning/card/figures.ts';
 import { mostCoursesIn } from '../learning/cohort.ts';
 import { scoresByClass } from '../learning/metrics.ts';
 import { printable } from './printable.ts';
@@ -28,10 +29,6 @@ export function datasetsTable(datasets: Dataset[]): string {
       ...counted.map((count) => formatCount(dataset.counts[count])),
     ]),
   );
-}
-
-export function score(value: number | null): string {
-  return value === null ? '-' : value.toFixed(3);
 }
 
 /** The weeks shown for a model that scores any day. GraphQL and --json have them all. */
@@ -65,7 +62,7 @@ function classesTable({ metrics, cuts, target }: Model): string[] {
   const rows = scoresByClass(metrics).map(({ label, actual, precision, recall, f1 }, index) => [
     label + gradesOf(index),
     formatCount(actual),
-    ...[precision, recall, f1].map(score),
+    ...[precision, recall, f1].map(formatScore),
   ]);
   return [table(['class', 'tested', 'precision', 'recall', 'F1'], rows), ''];
 }
@@ -75,9 +72,15 @@ export function modelReport(model: Model): string {
   const row = (title: string, metrics: Metrics) => [
     title,
     formatCount(metrics.count),
-    ...[metrics.auc, metrics.accuracy, metrics.macroF1, metrics.precision, metrics.recall, metrics.brier].map(
-      score,
-    ),
+    ...[
+      metrics.auc,
+      metrics.accuracy,
+      metrics.macroF1,
+      metrics.precision,
+      metrics.recall,
+      metrics.brier,
+      metrics.ece,
+    ].map(formatScore),
   ];
   const weeks = day === null ? model.metricsByDay.filter((entry) => SHOWN_DAYS.includes(entry.day)) : [];
   const rows = [
@@ -95,9 +98,15 @@ export function modelReport(model: Model): string {
     printable(split.description),
     `${model.attribute === null ? 'Enrollments' : 'Learners'}: ${formatCount(split.training)} training, ${formatCount(split.validation)} validation, ${formatCount(split.test)} test. Best epoch: ${model.bestEpoch} of ${model.history.at(-1)?.epoch}.`,
     '',
-    table(['test set', 'predictions', 'AUC', 'accuracy', 'macro-F1', 'precision', 'recall', 'Brier'], rows),
+    table(
+      ['test set', 'predictions', 'AUC', 'accuracy', 'macro-F1', 'precision', 'recall', 'Brier', 'ECE'],
+      rows,
+    ),
     '',
     ...classesTable(model),
+    model.verdict.text,
+    `For intervals, baselines and errors by protected group: learnergraph card ${model.id}`,
+    '',
     ...(model.refitted ? ['Once measured, it was trained again on all labelled enrollments.', ''] : []),
     ...(model.leak ? [`These figures are flattered. ${model.leak}`, ''] : []),
   ].join('\n');

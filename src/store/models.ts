@@ -1,21 +1,30 @@
 import { UserError } from '../domain/errors.ts';
 import type { Claim } from '../domain/job.ts';
-import type { Epoch, Fit, Metrics, Model } from '../domain/model.ts';
-import type { Database } from './database.ts';
+import type { Epoch, Fit, Metrics, Model, NewModel } from '../domain/model.ts';
+import type { ModelDocuments, Ruling, Skill, Standing } from '../domain/model-card.ts';
+import type { Database, RunQuery } from './database.ts';
 import { publish } from './jobs.ts';
+import { writeDocuments } from './model-documents.ts';
 import { pack, type Packed, unpack } from './packing.ts';
 
 const WEIGHTS_FORMAT = 1;
-
-export type NewModel = Omit<Model, 'createdAt' | 'scoringRevision'>;
 
 /** Neo4j stores no nulls, so a property that is null comes back absent. */
 type Stored<Shape> = {
   [Key in keyof Shape as null extends Shape[Key] ? never : Key]: Shape[Key];
 } & Partial<Shape>;
 
+/** A property holds no list of records, so each curve lies in parallel lists. */
+type StoredMetrics = Stored<Omit<Metrics, 'reliability' | 'roc'>> &
+  Record<
+    'binCounts' | 'binPromised' | 'binObserved' | 'rocThresholds' | 'rocFalseAlarmRates' | 'rocRecalls',
+    number[]
+  >;
+
 interface ModelRow {
-  model: Stored<Omit<Model, 'settings' | 'split' | 'createdAt'>> & {
+  model: Stored<Omit<Model, 'settings' | 'split' | 'createdAt' | 'verdict'>> & {
+    skill: Skill;
+    verdict: string;
     settings: string;
     createdAt: number;
     split: string;
@@ -24,7 +33,7 @@ interface ModelRow {
     testSize: number;
   };
   epochs: Stored<Epoch>[];
-  metrics: (Stored<Metrics> & {
+  metrics: (StoredMetrics & {
     of: 'model' | 'majority';
     day?: number;
     stage?: number;
@@ -36,7 +45,7 @@ export async function publishModel(
   database: Database,
   claim: Claim,
   model: NewModel,
-  fits: Fit[],
+  { fits, documents, ruling }: { fits: Fit[]; documents: ModelDocuments; ruling: Ruling | null },
 ): Promise<void> {
   const {
     history,
@@ -47,6 +56,7 @@ export async function publishModel(
     metricsByCourseCount,
     split,
     settings,
+    verdict,
     ...plain
   } = model;
   const { dataset } = model;
@@ -57,6 +67,8 @@ export async function publishModel(
       ...integers({ ...plain, ...sizes }),
       settings: JSON.stringify(settings),
       split: split.description,
+      skill: verdict.skill,
+      verdict: verdict.text,
     },
     epochs: history.map((epoch) => ({
       ...epoch,
@@ -70,13 +82,7 @@ export async function publishModel(
         of: 'model',
         ...entry,
       })),
-    ].map(({ metrics: own, ...scope }) => ({
-      ...own,
-      ...scope,
-      ...integers({ ...scope, count: own.count }),
-      dataset,
-      confusion: own.confusion.map(BigInt),
-    })),
+    ].map(({ metrics: own, ...scope }) => ({ ...metricsRow(own), ...scope, ...integers(scope), dataset })),
   };
   await publish(database, claim, { model: model.id, warnings: model.warnings }, async (run) => {
     await run('models/publish', parameters);
@@ -84,6 +90,8 @@ export async function publishModel(
       const weights = { dataset, heldOut, ...integers({ stage, format: WEIGHTS_FORMAT }), ...pack(learned) };
       await run('models/add-fit', { model: model.id, weights });
     }
+    await writeDocuments(run, model, documents);
+    if (ruling) await addRuling(run, model.id, ruling);
     await run('models/make-current', { model: model.id, onRequest: false });
   });
 }
@@ -121,6 +129,17 @@ export async function makeCurrent(database: Database, id: string): Promise<Model
   return model;
 }
 
+export async function addRuling(run: RunQuery, model: string, ruling: Ruling): Promise<void> {
+  await run('models/add-ruling', { model, ...ruling });
+}
+
+export function readModelStandings(
+  database: Database,
+  ids: readonly string[],
+): Promise<(Standing & { id: string })[]> {
+  return database.read('models/standings', { ids });
+}
+
 /** The one part of a model that changes. */
 export function scoringRevisions(
   database: Database,
@@ -141,7 +160,7 @@ export async function readFits(database: Database, model: string): Promise<Fit[]
     );
   }
   return rows.map((row) => ({
-    ...(unpack(row) as Pick<Fit, 'preparation' | 'weights' | 'offsets'>),
+    ...(unpack(row) as Pick<Fit, 'preparation' | 'weights' | 'calibration'>),
     stage: row.stage,
     heldOut: row.heldOut,
   }));
@@ -155,14 +174,48 @@ function integers(fields: object): Record<string, bigint> {
   return Object.fromEntries(numbers.map(([name, value]) => [name, BigInt(value)]));
 }
 
+function metricsRow({ reliability, roc, ...plain }: Metrics) {
+  return {
+    ...plain,
+    count: BigInt(plain.count),
+    confusion: plain.confusion.map(BigInt),
+    binCounts: reliability.map(({ count }) => BigInt(count)),
+    binPromised: reliability.map(({ promised }) => promised),
+    binObserved: reliability.map(({ observed }) => observed),
+    rocThresholds: roc.map(({ threshold }) => threshold),
+    rocFalseAlarmRates: roc.map(({ falseAlarmRate }) => falseAlarmRate),
+    rocRecalls: roc.map(({ recall }) => recall),
+  };
+}
+
+function metricsOf(row: StoredMetrics): Metrics {
+  const { binCounts, binPromised, binObserved, rocThresholds, rocFalseAlarmRates, rocRecalls, ...plain } =
+    row;
+  return {
+    auc: null,
+    averagePrecision: null,
+    ...plain,
+    reliability: binCounts.map((count, bin) => ({
+      count,
+      promised: binPromised[bin],
+      observed: binObserved[bin],
+    })),
+    roc: rocThresholds.map((threshold, point) => ({
+      threshold,
+      falseAlarmRate: rocFalseAlarmRates[point],
+      recall: rocRecalls[point],
+    })),
+  };
+}
+
 function modelOf({ model, epochs, metrics }: ModelRow): Model {
-  const { trainingSize, validationSize, testSize, ...plain } = model;
+  const { trainingSize, validationSize, testSize, skill, ...plain } = model;
   const measured = metrics.map(({ of, day = null, stage = null, leastCourses = null, ...own }) => ({
     of,
     leastCourses,
     day,
     stage,
-    metrics: { auc: null, brier: null, ...own },
+    metrics: metricsOf(own),
   }));
   const [overall, majority] = ['model', 'majority'].map(
     (of) =>
@@ -177,6 +230,7 @@ function modelOf({ model, epochs, metrics }: ModelRow): Model {
     courseLength: null,
     ...plain,
     settings: JSON.parse(model.settings) as Model['settings'],
+    verdict: { skill, text: model.verdict },
     createdAt: new Date(model.createdAt).toISOString(),
     split: { description: model.split, training: trainingSize, validation: validationSize, test: testSize },
     history: epochs.map((epoch) => ({ stage: null, validationLoss: null, validationAuc: null, ...epoch })),

@@ -1,8 +1,14 @@
-import { describe, expect, it } from 'vitest';
-import { trainingJob } from '../../src/jobs/requests.ts';
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { executeOnce } from '../../src/api/apollo.ts';
+import { CARD_FIELDS } from '../../src/cli/json.ts';
+import { importJob, trainingJob } from '../../src/jobs/requests.ts';
 import { requireDataset } from '../../src/store/datasets.ts';
+import { readDocument, writeDocuments } from '../../src/store/model-documents.ts';
 import { listModels, makeCurrent, requireModel } from '../../src/store/models.ts';
 import { courseTables, joinTables } from '../support/oulad.js';
+import { newFolder, uniqueName } from '../support/scratch.js';
 import { useServices } from '../support/services.js';
 
 const app = useServices();
@@ -103,4 +109,90 @@ it('keeps a model that has scored only some courses from taking over, except on 
     await makeCurrent(app.database, model);
     expect(await current()).toEqual([model]);
   }
+});
+
+describe('with a good model and a useless one', () => {
+  let dataset, good, useless;
+  const ask = async (id, fields) => {
+    const { data, errors } = await executeOnce(app, `query ($id: ID!) { model(id: $id) { ${fields} } }`, {
+      id,
+    });
+    expect(errors).toBeUndefined();
+    return data.model;
+  };
+  const train = (omit) =>
+    app.succeed(
+      trainingJob(app.database, {
+        dataset,
+        architecture: 'LOGISTIC',
+        device: 'CPU',
+        settings: { omit, refit: false },
+      }),
+    );
+
+  beforeAll(async () => {
+    const rows = Array.from({ length: 300 }, (_, row) =>
+      [
+        `s${row}`,
+        (row % 2) + (row % 7) / 5,
+        (row >> 1) % 5,
+        row % 3 ? 'F' : 'M',
+        row % 2 ? 'Pass' : 'Fail',
+      ].join(),
+    );
+    const file = path.join(newFolder(), 'class.csv');
+    await writeFile(file, ['id,effort,seat,gender,outcome', ...rows].join('\n'));
+    await app.succeed(importJob({ name: (dataset = uniqueName()), paths: [file] }));
+    good = (await train([])).model;
+    useless = (await train(['effort'])).model;
+  });
+
+  it('serves their cards', async () => {
+    const { card, metrics } = await ask(
+      good,
+      `card { ${CARD_FIELDS} } metrics { auc confusion roc { recall } }`,
+    );
+    expect(card).toMatchObject({ skill: 'BETTER_THAN_CHANCE', confusion: metrics.confusion });
+    expect(card.overall.auc.value).toBeCloseTo(metrics.auc, 10);
+    expect(card.fairness.groups.map(({ group }) => group)).toEqual(['F', 'M']);
+    expect(card.markdown).toContain(card.verdict);
+    expect(metrics.roc.at(-1)).toEqual({ recall: 1 });
+    expect((await ask(useless, 'card { verdict }')).card.verdict).toContain('no better than chance');
+  });
+
+  it('keeps the good one current, says why, and gives way on request', async () => {
+    const standingOf = (id) => ask(id, 'current standing { reason mayReplace }');
+    await app.predict({ model: useless });
+    expect(await standingOf(useless)).toEqual({
+      current: false,
+      standing: {
+        mayReplace: false,
+        reason: expect.stringContaining(`better than chance, and that of ${good} does`),
+      },
+    });
+    await makeCurrent(app.database, useless);
+    expect(await standingOf(useless)).toMatchObject({
+      current: true,
+      standing: { reason: expect.stringContaining('on request') },
+    });
+
+    const third = (await train([])).model;
+    expect((await standingOf(third)).standing.reason).toContain('It becomes current once it has scored');
+    // Scoring compares it with whichever model is current by then.
+    await makeCurrent(app.database, good);
+    await app.predict({ model: third });
+    expect(await standingOf(third)).toMatchObject({
+      current: true,
+      standing: { reason: expect.stringContaining(good) },
+    });
+  });
+
+  it('stores a large document in parts, whatever its characters', async () => {
+    const large = {
+      keys: ['学'.repeat(100_000)],
+      values: Float32Array.from({ length: 40_000 }, (_, row) => row),
+    };
+    await writeDocuments(app.database.write, { id: good, dataset }, { large });
+    expect(await readDocument(app.database, good, 'large')).toEqual(large);
+  });
 });

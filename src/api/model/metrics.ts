@@ -1,7 +1,7 @@
 import { Field, Float, Int, ObjectType, Root } from 'type-graphql';
 import type { Metrics } from '../../domain/model.ts';
 import { mostCoursesIn } from '../../learning/cohort.ts';
-import { type ClassScores, scoresByClass } from '../../learning/metrics.ts';
+import { type ClassScores, confusionRows, scoresByClass } from '../../learning/metrics.ts';
 
 @ObjectType('ClassScores', { description: 'How well one class was predicted.' })
 class ClassScoresType {
@@ -28,6 +28,33 @@ class ClassScoresType {
   f1!: number;
 }
 
+@ObjectType('ReliabilityBin', {
+  description:
+    'The predictions whose risk, or without one whose highest probability, lies in one tenth of the scale.',
+})
+export class ReliabilityBinType {
+  @Field(() => Int, { description: 'How many they are.' })
+  count!: number;
+
+  @Field(() => Float, { description: 'Their mean probability.' })
+  promised!: number;
+
+  @Field(() => Float, { description: 'The share for which it came true.' })
+  observed!: number;
+}
+
+@ObjectType('RocPoint', { description: 'What flagging every risk from a threshold up would do.' })
+class RocPointType {
+  @Field(() => Float, { description: 'The least risk flagged. The first point flags nobody.' })
+  threshold!: number;
+
+  @Field(() => Float, { description: 'The share flagged of those who were in no adverse class.' })
+  falseAlarmRate!: number;
+
+  @Field(() => Float, { description: 'The share flagged of those who were in one.' })
+  recall!: number;
+}
+
 @ObjectType('Metrics', { description: 'How well predictions matched the outcomes of the test set.' })
 export class MetricsType {
   @Field(() => Int, { description: 'How many predictions were measured.' })
@@ -40,7 +67,7 @@ export class MetricsType {
   })
   auc!: number | null;
 
-  @Field(() => Float, { description: 'The share whose likeliest class was right.' })
+  @Field(() => Float, { description: 'The share whose label was right.' })
   accuracy!: number;
 
   @Field(() => Float, { description: "The mean of the classes' F1." })
@@ -51,9 +78,41 @@ export class MetricsType {
 
   @Field(() => Float, {
     nullable: true,
-    description: 'The mean squared error of the risk. Lower is better. Null without a risk.',
+    description:
+      'The mean squared error of the risk, or without one half that of all the probabilities. Lower is better.',
   })
   brier!: number;
+
+  @Field(() => Float, {
+    description:
+      'The expected calibration error: the mean gap between `promised` and `observed` in `reliability`.',
+  })
+  ece!: number;
+
+  @Field(() => Float, {
+    nullable: true,
+    description: 'The area under the curve of precision against recall, for what `auc` is taken of.',
+  })
+  averagePrecision!: number | null;
+
+  @Field(() => [ReliabilityBinType], {
+    description: 'The reliability curve, ascending, without its empty bins.',
+  })
+  reliability!: ReliabilityBinType[];
+
+  @Field(() => [RocPointType], {
+    description:
+      'At most 41 points of the ROC curve, from flagging nobody to flagging all. Empty where `auc` is null, or a mean over more than two classes.',
+  })
+  roc!: RocPointType[];
+
+  @Field(() => [[Int]], {
+    name: 'confusion',
+    description: 'A row for each actual class, and a column for each label, in the order of `Model.classes`.',
+  })
+  resolveConfusion(@Root() metrics: Metrics): number[][] {
+    return confusionRows(metrics);
+  }
 
   @Field(() => Float, {
     description:
@@ -148,7 +207,7 @@ export class SplitType {
   @Field(() => Int, { description: 'Enrollments that were trained on.' })
   training!: number;
 
-  @Field(() => Int, { description: 'Enrollments that chose the epoch.' })
+  @Field(() => Int, { description: 'Enrollments that chose the epoch, and calibrated the probabilities.' })
   validation!: number;
 
   @Field(() => Int, { description: 'Enrollments that were measured, once.' })

@@ -1,12 +1,15 @@
 import { Arg, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
 import { currentModelOf, type Dataset } from '../../domain/dataset.ts';
+import { EVERYONE } from '../../domain/everyone.ts';
 import type { Model } from '../../domain/model.ts';
 import { describeArchitectures } from '../../learning/settings.ts';
+import { describeStanding } from '../../learning/succession.ts';
 import { makeCurrent } from '../../store/models.ts';
+import { ModelCardType, type ServedCard } from '../card/type.ts';
 import type { Context } from '../context.ts';
 import { DatasetType } from '../dataset/type.ts';
 import { required } from '../loaders.ts';
-import { ArchitectureInfo, ModelType } from './type.ts';
+import { ArchitectureInfo, ModelStanding, ModelType } from './type.ts';
 
 @Resolver(() => ModelType)
 export class ModelResolver {
@@ -41,9 +44,24 @@ export class ModelResolver {
 
   @FieldResolver(() => Boolean, {
     description:
-      'Whether it answers for its target. A new model takes over once it has scored every course that the last one had.',
+      'Whether it answers for its target. A new model takes over if it is no worse than the last one, once it has scored every course that that one had.',
   })
   async current(@Root() model: Model, @Ctx() context: Context): Promise<boolean> {
     return currentModelOf(await this.dataset(model, context), model.target, model.attribute) === model.id;
+  }
+
+  @FieldResolver(() => ModelStanding, { description: 'Why it is, will be or will not be the current model.' })
+  async standing(@Root() model: Model, @Ctx() { load }: Context): Promise<ModelStanding> {
+    const standing = required(await load.modelStanding(model.id));
+    return {
+      reason: describeStanding(model, standing),
+      mayReplace: standing.ruling?.mayReplace ?? null,
+      unscoredCourses: standing.unscored.filter((course) => course !== EVERYONE),
+    };
+  }
+
+  @FieldResolver(() => ModelCardType, { description: 'How far to trust it, and for whom.' })
+  async card(@Root() model: Model, @Ctx() { load }: Context): Promise<ServedCard> {
+    return { ...(await load.modelCard(model.id)), model };
   }
 }

@@ -28,6 +28,12 @@ export class ModelType {
   classes!: string[];
 
   @Field(() => [Float], {
+    description:
+      'A label is the class whose probability, times its weight here, is highest. All are 1 unless `classBalance` favors rare classes.',
+  })
+  decisionWeights!: number[];
+
+  @Field(() => [Float], {
     nullable: true,
     description:
       'For `TIER`, the least grade of each class but the last. For an attribute in bands, the least value of each but the first.',
@@ -123,6 +129,24 @@ export class ModelType {
 
   @Field(() => String, { description: 'When it was stored, in ISO 8601.' })
   createdAt!: string;
+}
+
+@ObjectType({ description: 'Where a model stands to the current one of its target.' })
+export class ModelStanding {
+  @Field(() => String, { description: 'Why it is current, or what keeps it from being so.' })
+  reason!: string;
+
+  @Field(() => Boolean, {
+    nullable: true,
+    description:
+      'Whether its test lets it replace the current one. Null if it is that one, or was not compared with it.',
+  })
+  mayReplace!: boolean | null;
+
+  @Field(() => [String], {
+    description: 'The keys of the courses that the current one has scored, and it has not.',
+  })
+  unscoredCourses!: string[];
 }
 
 @ObjectType({ description: 'One key of `TrainInput.settings`.' })

@@ -1,8 +1,9 @@
 import { commandLineName } from '../../domain/wording.ts';
+import { formatScore } from '../../learning/card/figures.ts';
 import { listDatasets } from '../../store/datasets.ts';
 import { listModels } from '../../store/models.ts';
 import { MODEL_FIELDS, printJson, selection } from '../json.ts';
-import { score, targetOf, whenMeasured } from '../reports.ts';
+import { targetOf, whenMeasured } from '../reports.ts';
 import { table } from '../table.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -21,10 +22,14 @@ export function run({ json }: { json?: boolean }): Promise<void> {
         commandLineName(model.architecture),
         targetOf(model),
         whenMeasured(model),
-        score(model.metrics.auc),
-        score(model.metrics.accuracy),
+        formatScore(model.metrics.auc),
+        formatScore(model.metrics.accuracy),
         model.createdAt.slice(0, 10),
-        current.includes(model.id) ? 'current' : model.leak ? 'leaks' : '',
+        [
+          ...(current.includes(model.id) ? ['current'] : []),
+          ...(model.leak ? ['leaks'] : []),
+          ...(model.verdict.skill === 'NO_BETTER_THAN_CHANCE' ? ['no better than chance'] : []),
+        ].join(', '),
       ],
     );
     console.log(

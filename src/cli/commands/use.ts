@@ -7,6 +7,7 @@ import { withWorkspace } from '../workspace.ts';
 export function run(id: string, { json }: { json?: boolean }): Promise<void> {
   return withWorkspace(null, async (workspace) => {
     const model = await makeCurrent(workspace.database, id);
+    if (model.verdict.skill !== 'BETTER_THAN_CHANCE') console.error(`warning: ${model.verdict.text}`);
     if (json) await printModelJson(workspace, id);
     else console.log(`${id} now answers for ${printable(targetOf(model))} in ${printable(model.dataset)}.`);
   });

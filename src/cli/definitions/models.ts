@@ -20,6 +20,12 @@ command(
   () => import('../commands/use.ts'),
 );
 
+command(
+  'card <model>',
+  "print a model's card: how far to trust it, and for whom",
+  () => import('../commands/card.ts'),
+).option('--out <file>', 'write the Markdown to a file instead');
+
 command('models', 'list the models', () => import('../commands/models.ts'));
 command(
   'architectures',

@@ -4,16 +4,19 @@ import { EVERYONE_HEAD } from '../../domain/everyone.ts';
 import { partOf } from '../../domain/progress.ts';
 import { formatCount } from '../../domain/wording.ts';
 import { needsStays } from '../../learning/cohort.ts';
+import { driftWarning } from '../../learning/drift.ts';
 import { scoreCourses } from '../../learning/scorer.ts';
 import { TrainedModel } from '../../learning/trained-model.ts';
 import { sum } from '../../numeric/statistics.ts';
 import { courseSizes, listCourses } from '../../store/courses.ts';
+import { readDocument } from '../../store/model-documents.ts';
 import { readFits, requireModel } from '../../store/models.ts';
 import { draftScorings, listScorings, publishScorings } from '../../store/scorings.ts';
 import { openProcessor } from '../../tensor/processor.ts';
 import { selectCourses } from '../course-selection.ts';
 import type { PredictRequest } from '../requests.ts';
 import { scheduleOf } from '../scoring-days.ts';
+import { challengeAgain } from './challenge.ts';
 import { CourseReader } from './course-reader.ts';
 import { type Handler, requireWholeDataset } from './handler.ts';
 
@@ -24,6 +27,8 @@ import { type Handler, requireWholeDataset } from './handler.ts';
 const GROUP_ENROLLMENTS = 10_000;
 /** Ten relationships a learner would be most of the time, and of the database. */
 const MOST_LINKED = 200_000;
+/** A platform with a thousand new courses must not bury the other warnings. */
+const MOST_UNLIKE = 20;
 
 export const handle: Handler = async (database, job, progress) => {
   const request = job.request as PredictRequest;
@@ -49,6 +54,8 @@ export const handle: Handler = async (database, job, progress) => {
   const sizeOf = ({ key }: { key: string }) => 1 + (sizes.get(key) ?? 0);
 
   const warnings = [...schedule.warnings, ...(processor.warning ? [processor.warning] : [])];
+  const usual = await readDocument(database, model.id, 'usualCourses');
+  const unlike: string[] = [];
   const total = sum(schedule.courses.map(sizeOf));
   const reader = new CourseReader(database, dataset.name);
   let done = 0;
@@ -81,6 +88,11 @@ export const handle: Handler = async (database, job, progress) => {
       return [];
     });
     warnings.push(...own);
+    unlike.push(...courses.flatMap(({ course, days }) => driftWarning(usual, course, days) ?? []));
   }
+  warnings.push(...unlike.slice(0, MOST_UNLIKE));
+  if (unlike.length > MOST_UNLIKE)
+    warnings.push(`In all, ${formatCount(unlike.length)} courses are unlike the training data.`);
+  if (dataset.name === model.dataset) await challengeAgain(database, model.id);
   await publishScorings(database, job, model.id, [...new Set(warnings)]);
 };

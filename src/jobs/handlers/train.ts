@@ -1,5 +1,6 @@
 import { newId } from '../../domain/new-id.ts';
 import { partOf } from '../../domain/progress.ts';
+import { documentModel } from '../../learning/card/document.ts';
 import { needsStays } from '../../learning/cohort.ts';
 import { learn } from '../../learning/learn.ts';
 import { parseSettings } from '../../learning/settings.ts';
@@ -9,6 +10,7 @@ import { publishModel } from '../../store/models.ts';
 import { openProcessor } from '../../tensor/processor.ts';
 import { selectCourses } from '../course-selection.ts';
 import type { TrainRequest } from '../requests.ts';
+import { challenge } from './challenge.ts';
 import { CourseReader } from './course-reader.ts';
 import { type Handler, requireWholeDataset } from './handler.ts';
 
@@ -40,13 +42,22 @@ export const handle: Handler = async (database, job, progress) => {
         ? { courses: tested.map(({ key }) => key) }
         : { learners: await reader.learnersOf(tested) };
   const lesson = { ...request, architecture, settings, test };
-  const { model, fits } = await learn(courses, lesson, processor, partOf(progress, 0.05, 1));
+  const learned = await learn(courses, lesson, processor, partOf(progress, 0.05, 0.92));
+  const { verdict, ...documents } = await documentModel(
+    courses,
+    learned,
+    processor,
+    partOf(progress, 0.92, 1),
+  );
 
-  const identity = {
+  const model = {
+    ...learned.model,
+    verdict,
     id: newId('model'),
     dataset: dataset.name,
     datasetRevision: dataset.revision,
     architecture: request.architecture,
   };
-  await publishModel(database, job, { ...model, ...identity }, fits);
+  const ruling = await challenge(database, { model, ...documents });
+  await publishModel(database, job, model, { fits: learned.fits, documents, ruling });
 };

@@ -1,0 +1,2 @@
+MATCH (model:Model {id: $model})
+CREATE (model)-[:HAS_DOCUMENT]->(:DocumentPart $part)
