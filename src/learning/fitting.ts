@@ -1,6 +1,6 @@
 import type { Fit } from '../domain/model.ts';
 import { partOf, type Progress } from '../domain/progress.ts';
-import type { Architecture, Builder } from '../models/architecture.ts';
+import type { Builder } from '../models/architecture.ts';
 import type { Random } from '../numeric/random.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { Processor } from '../tensor/processor.ts';
@@ -20,7 +20,8 @@ interface Fitting {
   /** The learners that each fold holds out of `seen`. */
   folds: string[][];
   task: Task;
-  architecture: Architecture;
+  /** The architecture's. */
+  balancesOnlyTraining?: boolean;
   builder: Builder;
   processor: Processor;
   random: Random;
@@ -53,7 +54,7 @@ export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
     const network = {
       ...builder.build(preparation, settings, task.classes.length),
       // The trainer then chooses the epoch by the plain loss, not the weighted one.
-      calibration: fitting.architecture.balancesOnlyTraining ? undone : null,
+      calibration: fitting.balancesOnlyTraining ? undone : null,
     };
     const initial = network.scope.initialValues(random.fork('weights'));
     const run = { training, validation, lastEpoch, labeling: task, settings, random, progress: report };

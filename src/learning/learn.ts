@@ -47,6 +47,7 @@ export async function learn(
   progress: Progress,
 ): Promise<{ model: Learned; fits: Fit[]; trial: Trial }> {
   const { architecture, seed } = lesson;
+  const { balancesOnlyTraining } = architecture;
   const random = new Random(seed);
   const asked = taskOf(courses, lesson);
   const { examples, leftOut } = gatherExamples(courses, asked);
@@ -81,7 +82,7 @@ export async function learn(
     requireExamples(sets.training, task, stage);
     const report = partOf(progress, index / stages.length, (index + 1) / stages.length);
     const result = await fitAndMeasure(
-      { ...sets, refitted, folds, task, architecture, builder, processor, random },
+      { ...sets, refitted, folds, task, balancesOnlyTraining, builder, processor, random },
       (fraction, message) =>
         report(fraction, stage === null ? message : `stage ${stage} of ${stages.length}, ${message}`),
     );
@@ -95,7 +96,7 @@ export async function learn(
   const lengths = courses.flatMap(({ key, end }) => (keys.has(key) && end !== null ? end : []));
   const trial = { task, parts, tested: tested.flat() };
   const decisionWeights =
-    settings.classBalance > 0 && !architecture.balancesOnlyTraining
+    settings.classBalance > 0 && !balancesOnlyTraining
       ? decisionWeightsOf(fits.map(({ calibration }) => calibration))
       : task.classes.map(() => 1);
   const model: Learned = {

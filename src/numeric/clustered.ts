@@ -4,7 +4,6 @@
 // independent, so the squares of these add up to its variance, and the influences on a difference are the differences
 // of the influences. That gives what resampling learners would, paired tests included, in one pass and with no seed.
 import { studentt } from 'jstat';
-import { firstWhere } from '../domain/first-where.ts';
 import type { Estimate } from '../domain/model-card.ts';
 import { mean, sum } from './statistics.ts';
 
@@ -84,8 +83,19 @@ export class Sample<Row extends { learner: string }> {
 
 /** How many are lower, with equals counting half. */
 function placeAmong(sorted: Float64Array, value: number): number {
-  const below = firstWhere(sorted, (each) => each >= value);
-  return sorted[below] === value ? (below + firstWhere(sorted, (each) => each > value)) / 2 : below;
+  const below = countBelow(sorted, value, false);
+  return sorted[below] === value ? (below + countBelow(sorted, value, true)) / 2 : below;
+}
+
+/** `firstWhere` without its callback, since a card searches millions of times. */
+function countBelow(sorted: Float64Array, value: number, orEqual: boolean): number {
+  let start = 0;
+  for (let end = sorted.length; start < end;) {
+    const middle = (start + end) >>> 1;
+    if (orEqual ? sorted[middle] <= value : sorted[middle] < value) start = middle + 1;
+    else end = middle;
+  }
+  return start;
 }
 
 function countOf(values: Float64Array): number {

@@ -33,7 +33,7 @@ export interface Contest extends Trial {
 
 const IDLE_DAYS = 7;
 /** A profile is made anew for each day, which is what takes the time. */
-const [MOST_COMPARED, MOST_TRAINED] = [40_000, 20_000];
+const [MOST_COMPARED, MOST_TRAINED] = [25_000, 20_000];
 
 export async function compareWithBaselines(
   contest: Contest,
@@ -143,7 +143,6 @@ async function byRegression(
     ...{ seen: [], refitted: false, folds: [], processor, random },
     // Each example stands at its own day already, so that is the one measured.
     task: { ...task, settings, day: 0, stageCount: null },
-    architecture: logistic,
     builder: await logistic.load(),
   };
   try {
