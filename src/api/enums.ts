@@ -4,16 +4,17 @@ import type { JobKind, JobState } from '../domain/job.ts';
 import type { Device, Target } from '../domain/model.ts';
 import { ARCHITECTURES } from '../models/registry.ts';
 
-/** Declares an enum from a description of each value. In GraphQL the values are in capitals. */
+/** Declares an enum from a description of each value. In GraphQL the values are in capitals, with underscores between words. */
 export function enumType<Value extends string>(
   name: string,
   description: string,
   values: Record<Value, string>,
 ): object {
   const entries = Object.entries<string>(values);
-  const type = Object.fromEntries(entries.map(([value]) => [value.toUpperCase(), value]));
+  const nameOf = (value: string) => value.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toUpperCase();
+  const type = Object.fromEntries(entries.map(([value]) => [nameOf(value), value]));
   const valuesConfig = Object.fromEntries(
-    entries.map(([value, text]) => [value.toUpperCase(), { description: text }]),
+    entries.map(([value, text]) => [nameOf(value), { description: text }]),
   );
   registerEnumType(type, { name, description, valuesConfig });
   return type;

@@ -18,7 +18,8 @@ import { listDatasets } from '../store/datasets.ts';
 import { enrollmentDetails, type EnrollmentKey, enrollmentsOfLearners } from '../store/enrollments.ts';
 import { listJobs } from '../store/jobs.ts';
 import { type LearnerKey, learnersByKey, ownAttributes } from '../store/learners.ts';
-import { listModels, scoringRevisions } from '../store/models.ts';
+import { readDocument } from '../store/model-documents.ts';
+import { listModels, readModelStandings, scoringRevisions } from '../store/models.ts';
 import { readRules } from '../store/rules.ts';
 import {
   type EmbeddingKey,
@@ -176,6 +177,16 @@ export function createLoaders(database: Database, memory: Memory) {
         async () => required(await model(id)),
         () => 1000,
       ),
+    modelCard: (id: string) =>
+      remember(
+        ['card', id],
+        () => readDocument(database, id, 'card'),
+        ({ byDay, byCourse }) => 200 + 10 * (byDay.length + byCourse.length),
+      ),
+    modelStanding: rowLoader(
+      (ids: Ids) => readModelStandings(database, ids),
+      ({ id }) => id,
+    ),
     scoringRevision: rowLoader(
       (ids: Ids) => scoringRevisions(database, ids),
       ({ id }) => id,

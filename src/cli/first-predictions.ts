@@ -4,10 +4,11 @@ import type { Device, Model, Target } from '../domain/model.ts';
 import { predictionJob, trainingJob } from '../jobs/requests.ts';
 import { scheduleOf } from '../jobs/scoring-days.ts';
 import { listCourses } from '../store/courses.ts';
-import { requireModel } from '../store/models.ts';
+import { listModels, readModelStandings, requireModel } from '../store/models.ts';
 import { listScorings } from '../store/scorings.ts';
 import { printable } from './printable.ts';
 import { modelReport } from './reports.ts';
+import { standingNote } from './standing-note.ts';
 import type { Workspace } from './workspace.ts';
 
 /**
@@ -31,14 +32,23 @@ export async function trainAndScore(
   const renew = async (last: Model | undefined, target: Target | null) => {
     let model = last;
     await unlessUnsuitable(async () => {
-      if (last?.datasetRevision === dataset.revision) return;
+      if (
+        last &&
+        (last.datasetRevision === dataset.revision || (await wasRenewedInVain(workspace, dataset, last)))
+      )
+        return;
       const { architecture, day, seed } = last ?? {};
       // These two were chosen for the size that the data then had.
       const settings = { ...last?.settings, epochs: 0, batchSize: 0 };
       const recipe = { target: last?.target ?? target, architecture, day, settings, seed };
       const training = await trainingJob(database, { dataset: dataset.name, device, ...recipe });
-      model = await requireModel(database, String((await workspace.runJob('Training', training)).model));
-      report(modelReport(model));
+      const trained = await requireModel(
+        database,
+        String((await workspace.runJob('Training', training)).model),
+      );
+      report(modelReport(trained));
+      if (await isRefused(workspace, trained)) report(await standingNote(database, trained));
+      else model = trained;
     });
     await unlessUnsuitable(async () => {
       if (!model || (await isScored(workspace, dataset, model))) return;
@@ -57,6 +67,25 @@ export async function trainAndScore(
       console.error('No model of outcomes could be trained. Trying one of inactivity, which needs none.');
     await renew(ofInactivity, 'INACTIVITY');
   }
+}
+
+/** If so, the current model goes on scoring. */
+async function isRefused({ database }: Workspace, { id }: Model): Promise<boolean> {
+  const [{ ruling }] = await readModelStandings(database, [id]);
+  return ruling?.mayReplace === false;
+}
+
+async function wasRenewedInVain(
+  workspace: Workspace,
+  { name, revision }: Dataset,
+  last: Model,
+): Promise<boolean> {
+  const renewed = (await listModels(workspace.database, { datasets: [name] })).find(
+    (model) =>
+      model.datasetRevision === revision &&
+      (['target', 'architecture', 'day', 'seed'] as const).every((key) => model[key] === last[key]),
+  );
+  return renewed !== undefined && isRefused(workspace, renewed);
 }
 
 function daysFor({ day, stageCount, target }: Model) {

@@ -1,8 +1,8 @@
-import type { Labeling } from './model.ts';
+import type { Labeling, Model } from './model.ts';
 import type { Embeddings } from './similarity.ts';
 
 /** What gives probabilities their meaning. */
-export type Classes = Pick<Labeling, 'classes' | 'adverseCount'>;
+export type Classes = Pick<Labeling, 'classes' | 'adverseCount'> & Partial<Pick<Model, 'decisionWeights'>>;
 
 /** One model, applied to one course at one day. */
 export interface ScoringSubject {
@@ -63,17 +63,18 @@ export function predictionAt(probabilities: Float32Array, row: number, model: Cl
   const { classes } = model;
   const own = probabilities.subarray(row * classes.length, (row + 1) * classes.length);
   return {
-    label: classes[likeliest(own)],
+    label: classes[likeliest(own, model.decisionWeights)],
     risk: riskAt(probabilities, row, model),
     probabilities: classes.map((label, index) => ({ label, probability: own[index] })),
   };
 }
 
-/** The class that is served as the label, and that the metrics judge. Of equals, the first. */
-export function likeliest(probabilities: ArrayLike<number>): number {
+/** With a model's decision weights, the class that is served as the label and that the metrics judge. Of equals, the first. */
+export function likeliest(probabilities: ArrayLike<number>, weights?: number[]): number {
+  const weighted = (index: number) => probabilities[index] * (weights?.[index] ?? 1);
   let best = 0;
   for (let index = 1; index < probabilities.length; index++) {
-    if (probabilities[index] > probabilities[best]) best = index;
+    if (weighted(index) > weighted(best)) best = index;
   }
   return best;
 }

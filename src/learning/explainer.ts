@@ -14,7 +14,7 @@ import type { Processor } from '../tensor/processor.ts';
 import { Scope, zeros } from '../tensor/scope.ts';
 import { Session } from '../tensor/session.ts';
 import { TrainingStep } from '../tensor/training-step.ts';
-import { withOffsets } from './inference.ts';
+import { calibrated } from './inference.ts';
 
 const STEPS = 100;
 const LEARNING_RATE = 0.01;
@@ -27,11 +27,12 @@ interface Explained {
   network: Network;
   weights: TensorValues;
   classes: string[];
+  decisionWeights?: number[];
 }
 
 /** Null for a network that cannot be masked. */
 export async function explain(
-  { network, weights, classes }: Explained,
+  { network, weights, classes, decisionWeights }: Explained,
   observation: Observation,
   counts: { peers: number; features: number },
   processor: Processor,
@@ -41,7 +42,7 @@ export async function explain(
   );
   if (!subject) return null;
   const logitsOf: Maskable['logits'] = (ties, features) =>
-    network.scope.frozen(weights, () => withOffsets(subject.logits(ties, features), network));
+    network.scope.frozen(weights, () => calibrated(subject.logits(ties, features), network));
   const shapes = { ties: floats(subject.tieCount), features: floats(subject.features.length) };
   const scope = new Scope();
   const [tieLogits, featureLogits] = Object.entries(shapes).map(([name, { shape }]) =>
@@ -63,7 +64,7 @@ export async function explain(
       return (await predict(feed)).probabilities;
     };
     const whole = await without([], []);
-    const label = likeliest(whole);
+    const label = likeliest(whole, decisionWeights);
 
     const losses = () => {
       const [ties, features] = [tieLogits().sigmoid(), featureLogits().sigmoid()];

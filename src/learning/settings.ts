@@ -11,7 +11,6 @@ import {
   names,
   numbers,
   realNumber,
-  undoBalance,
   weightDecay,
   wholeNumber,
 } from '../models/setting-types.ts';
@@ -36,7 +35,6 @@ const trainingSettings = z.object({
   schedule: choice(['one-cycle', 'cosine', 'constant'], 'How the rate changes during training.'),
   weightDecay: weightDecay(0.01),
   classBalance: classBalance(0),
-  undoBalance: undoBalance(false),
   classes: names(
     'For outcome: the outcomes to learn, from best to worst. For tier: what to call the tiers. For attribute: the values to learn.',
   ),

@@ -52,7 +52,7 @@ function shapOf(
   probabilitiesOf: (step: Observation) => ArrayLike<number>,
 ): EventShap {
   const { course, log } = observation;
-  const label = likeliest(probabilitiesOf(observation));
+  const label = likeliest(probabilitiesOf(observation), model.decisionWeights);
   const outputOf = (step: Observation) =>
     riskAt(probabilitiesOf(step), 0, model) ?? probabilitiesOf(step)[label];
   const values = new Map<number, number>();

@@ -84,7 +84,7 @@ export async function train(session: Session, network: Network, run: Training) {
       return settings.learningRate * SCHEDULES[settings.schedule]((epoch - 1 + done) / settings.epochs);
     });
     const judged = await judge();
-    const losses = crossEntropies(judged, network.offsets ? null : classWeights);
+    const losses = crossEntropies(judged, network.calibration ? null : classWeights);
     const validationLoss = judged.length > 0 ? mean(losses) : null;
     const validationAuc = judged.length > 0 ? measure(judged, run.labeling).auc : null;
     history.push({

@@ -2,6 +2,7 @@
 import type * as tf from '@tensorflow/tfjs';
 import type { z } from 'zod';
 import type { GraphMember, Neighbor } from '../domain/explanation.ts';
+import type { Calibration } from '../domain/model.ts';
 import type { CatalogEmbeddings, Space } from '../domain/similarity.ts';
 import type { CourseOutline, Observation, Question } from '../features/observation.ts';
 import type { Random } from '../numeric/random.ts';
@@ -19,6 +20,8 @@ export interface Architecture<Settings extends z.ZodObject = z.ZodObject, Prepar
   readsOtherCourses?: boolean;
   /** Whether its network has `attentionOf` and `catalogEmbeddingsOf`. */
   heterogeneous?: boolean;
+  /** Whether class weights only steer its training. Otherwise they also favor rare classes in its labels. */
+  balancesOnlyTraining?: boolean;
   /** What the trainer aims at where `epochs` and `batchSize` are left to it. */
   pace?: Pace;
   /** Each setting has a type, a default and a description. */
@@ -68,8 +71,8 @@ export interface Network {
   /** Every neighbor of the learner, with its share of the attention. */
   attentionOf?(observation: Observation, session: Session): Promise<Neighbor[]>;
   catalogEmbeddingsOf?(course: CourseOutline, session: Session): Promise<CatalogEmbeddings>;
-  /** A fit's offsets, which whoever built the network from it adds. */
-  offsets?: number[] | null;
+  /** Whoever built the network from a fit adds the fit's. */
+  calibration?: Calibration | null;
 }
 
 export interface Purpose {

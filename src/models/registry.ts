@@ -6,6 +6,7 @@ import { aMtgcn } from './a-mtgcn/index.ts';
 import { appTgn } from './app-tgn/index.ts';
 import type { Architecture } from './architecture.ts';
 import { lieDropout } from './lie-dropout/index.ts';
+import { logistic } from './logistic/index.ts';
 import { mlpBaseline } from './mlp/index.ts';
 import { raHgn } from './ra-hgn/index.ts';
 import { socialGcn } from './social-gcn/index.ts';
@@ -16,6 +17,7 @@ export const ARCHITECTURES: Readonly<Record<string, Architecture>> = {
   SOCIAL_GCN: socialGcn,
   RA_HGN: raHgn,
   LIE_DROPOUT: lieDropout,
+  LOGISTIC: logistic,
   MLP: mlpBaseline,
 };
 

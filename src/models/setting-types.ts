@@ -37,13 +37,6 @@ export function classBalance(byDefault: number) {
   );
 }
 
-export function undoBalance(byDefault: boolean) {
-  return flag(
-    byDefault,
-    "Once trained, take the class weights' pull out of the probabilities, so that they can be read as chances.",
-  );
-}
-
 /** A list, which may also be written as one string with commas. */
 export function names(description: string) {
   return listOf(z.string(), String, description);

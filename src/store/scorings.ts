@@ -173,15 +173,8 @@ export async function readInferredAttributes(
   database: Database,
   keys: readonly InferenceKey[],
 ): Promise<(InferredAttribute & { wanted: InferenceKey })[]> {
-  type Row = Omit<InferredAttribute, 'confidence'> & {
-    wanted: InferenceKey;
-    probabilities: number[];
-    declared: string[];
-  };
-  return (await database.read<Row>('scorings/inferred', { keys })).flatMap(
-    ({ probabilities, declared, ...row }) =>
-      declared.map(plainName).includes(plainName(row.name))
-        ? []
-        : { ...row, confidence: Math.max(...probabilities) },
+  type Row = InferredAttribute & { wanted: InferenceKey; declared: string[] };
+  return (await database.read<Row>('scorings/inferred', { keys })).flatMap(({ declared, ...row }) =>
+    declared.map(plainName).includes(plainName(row.name)) ? [] : row,
   );
 }

@@ -165,7 +165,6 @@ it('weights a rare class up, and still gives risks that average to its share', a
     return mean([...byLearner((await score(course, [5]))[0]).values()].map(([, risk]) => risk));
   };
   expect(await meanRisk({})).toBeCloseTo(0.1, 1);
-  expect(await meanRisk({ undoBalance: false })).toBeGreaterThan(0.35);
 });
 
 it('does not overstate early risks for the sake of those who leave early', async () => {

@@ -33,7 +33,7 @@ export async function teach(courses, name, settings = {}, more = {}) {
     score: async (course, days) => (await scoring(course, days)).scored,
     explainer(course) {
       const [observe, network] = [observer(course, trained.settings), trained.networkOf(fits[0])];
-      const explained = { network, weights: fits[0].weights, classes: model.classes };
+      const explained = { ...model, network, weights: fits[0].weights };
       return (enrollment, counts = { peers: 2, features: 2 }, day = NO_DAY) =>
         explain(explained, observe(enrollment, day), counts, cpu);
     },

@@ -5,5 +5,6 @@ WHERE scoring.course IS NULL
 MATCH (scoring)<-[:PRODUCED]-(model:Model)
 WHERE CASE WHEN wanted.model IS NULL THEN EXISTS { (:Dataset {name: wanted.dataset})-[:CURRENT]->(model) } ELSE model.id = wanted.model END
 RETURN wanted, model.id AS model, model.attribute AS name, prediction.label AS value,
-  prediction.probabilities AS probabilities, [(learner)-[:HAS_ATTRIBUTE]->(a) | a.name] AS declared
+  head([i IN range(0, size(model.classes) - 1) WHERE model.classes[i] = prediction.label | prediction.probabilities[i]]) AS confidence,
+  [(learner)-[:HAS_ATTRIBUTE]->(a) | a.name] AS declared
 ORDER BY name

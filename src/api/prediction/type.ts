@@ -44,7 +44,7 @@ export class PredictionType {
   })
   day!: number;
 
-  @Field(() => String, { description: 'The likeliest class.' })
+  @Field(() => String, { description: 'The likeliest class, after `Model.decisionWeights`.' })
   label!: string;
 
   @Field(() => Float, {

@@ -51,7 +51,10 @@ export function placesAt(load: Loaders, { model, course, scoring, day }: ScoredS
     return new Map([
       ...learners.map(
         (learner, row) =>
-          [learner, likeliest(probabilities.subarray(row * width, (row + 1) * width))] as const,
+          [
+            learner,
+            likeliest(probabilities.subarray(row * width, (row + 1) * width), model.decisionWeights),
+          ] as const,
       ),
       ...left.map(({ learner }) => [learner, width] as const),
     ]);

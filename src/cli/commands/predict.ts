@@ -1,19 +1,17 @@
-import { currentModelOf } from '../../domain/dataset.ts';
 import { dayOrNull } from '../../domain/days.ts';
 import { courseOrNull } from '../../domain/everyone.ts';
 import { groupBy } from '../../domain/group-by.ts';
-import type { Device, Model } from '../../domain/model.ts';
+import type { Device } from '../../domain/model.ts';
 import type { ScoringHeader } from '../../domain/scoring.ts';
 import { formatCount } from '../../domain/wording.ts';
 import { predictionJob } from '../../jobs/requests.ts';
 import { sum } from '../../numeric/statistics.ts';
-import type { Database } from '../../store/database.ts';
-import { requireDataset } from '../../store/datasets.ts';
 import { requireModel } from '../../store/models.ts';
 import { listScorings } from '../../store/scorings.ts';
 import { requireWritable } from '../csv-file.ts';
 import { printJson, selection } from '../json.ts';
 import { writePredictions } from '../predictions-file.ts';
+import { standingNote } from '../standing-note.ts';
 import { table } from '../table.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -46,27 +44,11 @@ export async function run(options: Options): Promise<void> {
       await writePredictions(database, options.out, scorings, model);
       console.error(`Wrote ${options.out}`);
     }
-    await noteIfNotCurrent(database, model, options.dataset);
+    if ((options.dataset ?? model.dataset) === model.dataset)
+      console.error(await standingNote(database, model));
     if (options.json) printJson((await selection(workspace, JOB_QUERY, { id })).job);
     else console.log(`\n${scoringsTable(scorings)}\n`);
   });
-}
-
-async function noteIfNotCurrent(
-  database: Database,
-  model: Model,
-  scoredDataset = model.dataset,
-): Promise<void> {
-  if (model.leak || scoredDataset !== model.dataset) return;
-  const current = currentModelOf(
-    await requireDataset(database, model.dataset),
-    model.target,
-    model.attribute,
-  );
-  if (current === model.id) return;
-  console.error(
-    `Queries that name no model still get ${current}. To change that: learnergraph use ${model.id}`,
-  );
 }
 
 function scoringsTable(scorings: ScoringHeader[]): string {

@@ -4,6 +4,7 @@ import { requireModel } from '../../store/models.ts';
 import { printModelJson } from '../json.ts';
 import { readLearnerList } from '../learner-list.ts';
 import { modelReport } from '../reports.ts';
+import { standingNote } from '../standing-note.ts';
 import { withWorkspace } from '../workspace.ts';
 
 interface Options {
@@ -33,7 +34,9 @@ export async function run(options: Options): Promise<void> {
     if (options.json) {
       await printModelJson(workspace, id);
     } else {
-      console.log(modelReport(await requireModel(workspace.database, id)));
+      const model = await requireModel(workspace.database, id);
+      console.log(modelReport(model));
+      console.log(await standingNote(workspace.database, model));
       console.log(`To serve its predictions: learnergraph predict --model ${id}`);
     }
   });

@@ -71,7 +71,7 @@ export async function explainEnrollment(
   const found = await findLearner(database, request);
   if (!found) return null;
   const { model, fit, observation } = found;
-  const explained = { network: networkOf(model, fit), weights: fit.weights, classes: model.model.classes };
+  const explained = { ...model.model, network: networkOf(model, fit), weights: fit.weights };
   return explain(explained, observation, request, await installedProcessor());
 }
 

@@ -1,14 +1,5 @@
 import { z } from 'zod';
-import {
-  choice,
-  classBalance,
-  flag,
-  names,
-  realNumber,
-  undoBalance,
-  weightDecay,
-  wholeNumber,
-} from '../setting-types.ts';
+import { choice, classBalance, flag, names, realNumber, weightDecay, wholeNumber } from '../setting-types.ts';
 
 export const settings = z.object({
   window: wholeNumber(
@@ -37,7 +28,6 @@ export const settings = z.object({
     'Raw counts, plain convolutions, or self-attention on only the shallow or only the deep features. For no class weights, set classBalance to 0.',
   ),
   classBalance: classBalance(1),
-  undoBalance: undoBalance(true),
   weightDecay: weightDecay(1),
 });
 
