@@ -14,7 +14,7 @@ import { meritOf, type Row, rowsOf } from '../learning/experiments/summary.ts';
 import { trainCommand } from '../learning/experiments/train-command.ts';
 import { scoresByClass } from '../learning/metrics.ts';
 import { printable } from './printable.ts';
-import { score } from './reports.ts';
+import { formatScore } from '../learning/card/figures.ts';
 import { table } from './table.ts';
 
 export interface Shown {
@@ -77,7 +77,7 @@ function scoresTable(shown: Shown, rows: Row[], metric: Metric): string {
   const isPublished = (each: Metric) => variants.some((variant) => each in publishedFor(shown, variant));
   // Variants that are asked the same share one baseline, which then gets a row and not a column.
   const baselines = new Set(
-    rows.flatMap(({ majorityBaseline }) => (majorityBaseline === null ? [] : score(majorityBaseline))),
+    rows.flatMap(({ majorityBaseline }) => (majorityBaseline === null ? [] : formatScore(majorityBaseline))),
   );
   const hasBaselineRow = baselines.size <= 1 && new Set(variants.map(questionOf)).size === 1;
   const columnsOf = (each: Metric): Column[] => {
@@ -86,8 +86,8 @@ function scoresTable(shown: Shown, rows: Row[], metric: Metric): string {
     return [
       {
         title: METRICS[each].title,
-        cell: (_, at) => score(own[at].score?.mean ?? null),
-        majority: score(baseline),
+        cell: (_, at) => formatScore(own[at].score?.mean ?? null),
+        majority: formatScore(baseline),
       },
       { title: 'paper', cell: ({ variant }) => publishedFor(shown, variant)[each]?.toFixed(3) ?? '' },
     ];
@@ -99,7 +99,7 @@ function scoresTable(shown: Shown, rows: Row[], metric: Metric): string {
     { title: 'variant', cell: ({ variant }) => variant.name, majority: 'majority baseline' },
     ...columnsOf(metric),
     { title: 'SD', cell: (row) => row.score?.deviation?.toFixed(3) ?? '' },
-    { title: 'majority', cell: (row) => (hasBaselineRow ? '' : score(row.majorityBaseline)) },
+    { title: 'majority', cell: (row) => (hasBaselineRow ? '' : formatScore(row.majorityBaseline)) },
     { title: 'difference', cell: ({ difference }) => (difference ? signed(difference.mean) : '') },
     {
       title: '95% interval',
@@ -178,7 +178,7 @@ function overTime(variants: VariantResult[], metric: Metric): string[] {
   const { field, title } = METRICS[metric];
   const rows = variants.map(({ name }, at) => [
     name,
-    ...places.map((place) => score(curves[at].get(place)?.[field] ?? null)),
+    ...places.map((place) => formatScore(curves[at].get(place)?.[field] ?? null)),
   ]);
   return [table([`${title} of`, ...places], rows)];
 }
@@ -192,8 +192,8 @@ function confusion([first]: VariantResult[]): string[] {
   const rows = scoresByClass(metrics).map(({ label, recall, f1 }, actual) => [
     label,
     ...classes.map((_, predicted) => formatCount(metrics.confusion[actual * classes.length + predicted])),
-    score(recall),
-    score(f1),
+    formatScore(recall),
+    formatScore(f1),
   ]);
   return [
     table([`${first.name}, over all splits`, ...classes.map((name) => `as ${name}`), 'recall', 'F1'], rows),
@@ -206,7 +206,7 @@ function winnerReport({ experiment, variants }: Shown, metric: Metric, learnersF
   const { metrics, majorityBaseline } = winner.test;
   const shown = [...new Set([metric, ...ALWAYS_SHOWN])].map((each) => METRICS[each]);
   const rows = [[winner.name, metrics] as const, ['majority baseline', majorityBaseline] as const].map(
-    ([name, own]) => [name, formatCount(own.count), ...shown.map(({ field }) => score(own[field]))],
+    ([name, own]) => [name, formatCount(own.count), ...shown.map(({ field }) => formatScore(own[field]))],
   );
   return [
     `The best ${METRICS[experiment.metric].title} above is flattered by having been picked. Measured once on the test set:`,

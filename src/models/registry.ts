@@ -8,6 +8,7 @@ import type { Architecture } from './architecture.ts';
 import { earlyWarning } from './early-warning/index.ts';
 import { cnn, cnnLstm, gat, gcn, gru, lstm, multiView, rgcn } from './baselines/index.ts';
 import { lieDropout } from './lie-dropout/index.ts';
+import { logistic } from './logistic/index.ts';
 import { mlpBaseline } from './mlp/index.ts';
 import { raHgn } from './ra-hgn/index.ts';
 import { socialGcn } from './social-gcn/index.ts';
@@ -19,6 +20,7 @@ export const ARCHITECTURES: Readonly<Record<string, Architecture>> = {
   SOCIAL_GCN: socialGcn,
   RA_HGN: raHgn,
   LIE_DROPOUT: lieDropout,
+  LOGISTIC: logistic,
   MLP: mlpBaseline,
   GCN: gcn,
   GAT: gat,

@@ -3,9 +3,9 @@ import type { Scale } from './statistics.ts';
 /** The mean and deviation of each column of some rows, among those in which it is not NaN. */
 export class Moments {
   rows = 0;
-  private readonly counts;
-  private readonly sums;
-  private readonly squares;
+  private readonly counts: Float64Array;
+  private readonly sums: Float64Array;
+  private readonly squares: Float64Array;
 
   constructor(private readonly width: number) {
     [this.counts, this.sums, this.squares] = [0, 1, 2].map(() => new Float64Array(width));

@@ -2,6 +2,7 @@ import { parseTraining, trainingJob } from '../../jobs/requests.ts';
 import { requireModel } from '../../store/models.ts';
 import { printModelJson } from '../json.ts';
 import { modelReport } from '../reports.ts';
+import { standingNote } from '../standing-note.ts';
 import { trainingInput, type TrainingOptions } from '../training-options.ts';
 import { withWorkspace } from '../workspace.ts';
 
@@ -13,7 +14,9 @@ export async function run(options: TrainingOptions): Promise<void> {
     if (options.json) {
       await printModelJson(workspace, id);
     } else {
-      console.log(modelReport(await requireModel(workspace.database, id)));
+      const model = await requireModel(workspace.database, id);
+      console.log(modelReport(model));
+      console.log(await standingNote(workspace.database, model));
       console.log(`To serve its predictions: learnergraph predict --model ${id}`);
     }
   });

@@ -29,11 +29,13 @@ export function inputReader(preparation: Preparation, settings: Settings) {
   const classOf = classReader(preparation.channels, settings);
   const encodeAttributes = attributeEncoder(preparation.attributes);
   const centers = Float32Array.from(preparation.asIs, ({ scale }) => scale.mean);
-  const spreads = Float32Array.from(preparation.asIs, ({ scale }) => scale.deviation);
+  const spreads = Float32Array.from(preparation.asIs, ({ scale, name }) => Math.hypot(scale.deviation, /^("|other)/.test(name) ? settings.xRaw : 0));
   const attributes = { of: null as Observation | null, values: new Float32Array(preparation.attributes.length) };
+  let kindly: number[] = [];
   let columns: { inClass: Int32Array; asIs: Int32Array } | undefined;
 
   const columnsOf = ({ signals }: ClassSignals) => {
+    kindly = signals.map(({name}) => Number(/^("|other)/.test(name)));
     const find = (name: string) => signals.findIndex((signal) => signal.name === name);
     return {
       inClass: Int32Array.from(preparation.inClass, find),
@@ -79,7 +81,7 @@ export function inputReader(preparation: Preparation, settings: Settings) {
       const values = seated === undefined ? signals.ofOutsider(observation, classDay) : classDay.values;
       const start = seated ?? 0;
       for (const column of inClass)
-        inputs[at++] = bounded((values[start + column] - means[column]) / deviations[column]);
+        inputs[at++] = bounded((values[start + column] - means[column]) / Math.sqrt(deviations[column]**2 + (kindly[column]) * settings.xFloor**2));
       for (let index = 0; index < asIs.length; index++)
         inputs[at++] = bounded((values[start + asIs[index]] - centers[index]) / spreads[index]);
       if (attributes.of !== observation) encodeAttributes(observation.attributes, attributes.values.fill(0));

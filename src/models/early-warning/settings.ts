@@ -29,6 +29,8 @@ export const settings = z.object({
   xEmb: realNumber(0, 100, 3, ''),
   xDays: realNumber(0, 100, 4, ''),
   xGrid: realNumber(0, 100, 16, ''),
+  xFloor: realNumber(0, 100, 0, ''),
+  xRaw: realNumber(0, 100, 0, ''),
   xLin: flag(true, ''),
   xDrop: z.string().default('^$'),
 });

@@ -4,7 +4,6 @@ import {
   classBalance,
   flag,
   realNumber,
-  undoBalance,
   weightDecay,
   wholeNumber,
 } from '../setting-types.ts';
@@ -32,7 +31,6 @@ export const settings = z.object({
     'Raw counts, plain convolutions, or self-attention on only the shallow or only the deep features. For no class weights, set classBalance to 0.',
   ),
   classBalance: classBalance(1),
-  undoBalance: undoBalance(true),
   weightDecay: weightDecay(1),
 });
 
