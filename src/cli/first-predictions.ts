@@ -6,6 +6,7 @@ import { scheduleOf } from '../jobs/scoring-days.ts';
 import { listCourses } from '../store/courses.ts';
 import { listModels, readModelStandings, requireModel } from '../store/models.ts';
 import { listScorings } from '../store/scorings.ts';
+import { choiceNote } from './choice-note.ts';
 import { printable } from './printable.ts';
 import { modelReport } from './reports.ts';
 import { standingNote } from './standing-note.ts';
@@ -46,7 +47,7 @@ export async function trainAndScore(
         database,
         String((await workspace.runJob('Training', training)).model),
       );
-      report(modelReport(trained));
+      report(choiceNote(trained, dataset.counts, last ?? {}) + modelReport(trained));
       if (await isRefused(workspace, trained)) report(await standingNote(database, trained));
       else model = trained;
     });

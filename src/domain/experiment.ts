@@ -32,6 +32,7 @@ export const METRICS = {
   RECALL: { field: 'recall', title: 'recall' },
   F1: { field: 'f1', title: 'F1' },
   BRIER: { field: 'brier', title: 'Brier' },
+  ECE: { field: 'ece', title: 'ECE' },
 } as const satisfies Record<string, { field: keyof Metrics; title: string }>;
 export type Metric = keyof typeof METRICS;
 export const METRIC_NAMES = Object.keys(METRICS) as Metric[];

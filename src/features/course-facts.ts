@@ -79,7 +79,15 @@ export interface DatasetOutline {
 /** Found by measuring a made-up learner who has done one of everything, so that a new measure needs no entry here. */
 export function measureNamesOf({ hasTime, hasAssessments, kinds, layers }: DatasetOutline): string[] {
   const assessments = hasAssessments ? [{ key: 'work', kind: null, dueDay: 0, weight: 1 }] : [];
-  const course = { key: 'any', name: null, end: null, catalog: EMPTY_CATALOG, kinds, resources: [], assessments };
+  const course = {
+    key: 'any',
+    name: null,
+    end: null,
+    catalog: EMPTY_CATALOG,
+    kinds,
+    resources: [],
+    assessments,
+  };
   const pair = ['a', 'b'].map((learner): Observation => ({
     course,
     learner,

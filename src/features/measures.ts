@@ -78,10 +78,10 @@ export function courseworkOf({ assessments }: CourseOutline): Assessment[] {
 function addCoursework({ course, submissions, day }: Observation, measures: Measures): void {
   const latest = new Map(submissions.map((submission) => [submission.assessment, submission]));
   const work = courseworkOf(course).map(({ key, dueDay, weight }) => ({
-      dueDay: dueDay ?? Infinity,
-      weight: weight ?? 0,
-      handed: latest.get(key),
-    }));
+    dueDay: dueDay ?? Infinity,
+    weight: weight ?? 0,
+    handed: latest.get(key),
+  }));
   const missed = work.filter(({ dueDay, handed }) => !handed && dueDay < day);
   measures
     .set('submissions', work.filter(({ handed }) => handed).length)

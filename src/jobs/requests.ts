@@ -124,7 +124,7 @@ export async function trainingJob(database: Database, input: TrainInput): Promis
   const { counts } = await requireDataset(database, dataset);
   const request = parseTraining({
     ...input,
-    architecture: architecture ?? defaultArchitecture(counts, target),
+    architecture: architecture ?? defaultArchitecture(counts, target).name,
     attribute: attribute && attributeNamed(attribute, await attributeNames(database, dataset)),
   });
   await checkCourses(database, request.dataset, [request.courses, request.testCourses]);

@@ -7,12 +7,21 @@ import type { Settings } from './settings.ts';
 
 const LEAST_COURSES = [0, 1, 2, 3, 5, 10, 20];
 
-/** Whether enrollments must be read with their learners' other courses. */
-export function needsStays(
-  { readsOtherCourses }: Architecture,
-  { minCourses }: Pick<Settings, 'minCourses'>,
-): boolean {
-  return readsOtherCourses === true || minCourses > 1;
+/** What must be read of a learner's other courses. */
+export interface Needs {
+  stays: boolean;
+  otherRuns: boolean;
+}
+
+export function needsOf(
+  ...networks: { architecture: Architecture; settings: Pick<Settings, 'minCourses'> }[]
+): Needs {
+  return {
+    stays: networks.some(
+      ({ architecture, settings }) => architecture.readsOtherCourses === true || settings.minCourses > 1,
+    ),
+    otherRuns: networks.some(({ architecture }) => architecture.readsHistory),
+  };
 }
 
 /** The least number of courses of the learner's group. Null where their other courses were not read. */

@@ -17,6 +17,8 @@ interface Fitting {
   /** All that the served weights learn from, or choose their epoch by. */
   seen: Example[];
   refitted: boolean;
+  /** Whether the weights that are tested and served are trained again on `seen`, which then holds no test example. */
+  testsRefit?: boolean;
   /** The learners that each fold holds out of `seen`. */
   folds: string[][];
   task: Task;
@@ -43,7 +45,9 @@ export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
     }),
   ];
 
-  const total = sum([fitting, ...further].map(({ training }) => training.length));
+  const total =
+    sum([fitting, ...further].map(({ training }) => training.length)) +
+    (fitting.testsRefit ? seen.length : 0);
   let done = 0;
   const fitTo = async (training: Example[], validation: Example[], lastEpoch: number, title?: string) => {
     const part = partOf(progress, done / total, (done += training.length) / total);
@@ -66,37 +70,32 @@ export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
     };
   };
 
-  const { network, undone, history, bestEpoch, ...measured } = await fitTo(
-    fitting.training,
-    fitting.validation,
-    settings.epochs,
-  );
+  const first = await fitTo(fitting.training, fitting.validation, settings.epochs);
+  const { history, bestEpoch } = first;
+  const answers = await Session.with(processor, first.network.scope, first.weights, async (session) => {
+    const network = { ...first.network, calibration: first.undone };
+    const judge = await compileJudge(session, network, fitting.validation, (each) =>
+      measuredDays(each, task),
+    );
+    return judge();
+  });
+  const people = new Set(answers.map(({ example }) => example.observation.learner)).size;
+  const calibration = calibrate(answers, people, first.undone);
+
+  const { network, preparation, weights } = fitting.testsRefit
+    ? await fitTo(seen, [], bestEpoch, 'with the validation set')
+    : first;
   progress(done / total, 'measuring on the test set');
-  const { calibration, tested } = await Session.with(
-    processor,
-    network.scope,
-    measured.weights,
-    async (session) => {
-      const judge = await compileJudge(
-        session,
-        { ...network, calibration: undone },
-        fitting.validation,
-        (example) => measuredDays(example, task),
-      );
-      const answers = await judge();
-      const people = new Set(answers.map(({ example }) => example.observation.learner)).size;
-      const fitted = calibrate(answers, people, undone);
-      return {
-        calibration: fitted,
-        tested: await test(session, { ...network, calibration: fitted }, fitting, task),
-      };
-    },
+  const tested = await Session.with(processor, network.scope, weights, (session) =>
+    test(session, { ...network, calibration }, fitting, task),
   );
 
-  const fits: Omit<Fit, 'stage'>[] = fitting.refitted ? [] : [{ ...measured, calibration, heldOut: null }];
+  const fits: Omit<Fit, 'stage'>[] = fitting.refitted
+    ? []
+    : [{ preparation, weights, calibration, heldOut: null }];
   for (const { title, heldOut, training } of further) {
-    const { preparation, weights } = await fitTo(training, [], bestEpoch, title);
-    fits.push({ preparation, weights, calibration, heldOut });
+    const fitted = await fitTo(training, [], bestEpoch, title);
+    fits.push({ preparation: fitted.preparation, weights: fitted.weights, calibration, heldOut });
   }
   return { fits, history, bestEpoch, tested };
 }

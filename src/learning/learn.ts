@@ -47,7 +47,7 @@ export async function learn(
   progress: Progress,
 ): Promise<{ model: Learned; fits: Fit[]; trial: Trial }> {
   const { architecture, seed } = lesson;
-  const { balancesOnlyTraining } = architecture;
+  const { balancesOnlyTraining, refitsOutsideTest = false } = architecture;
   const random = new Random(seed);
   const asked = taskOf(courses, lesson);
   const { examples, leftOut } = gatherExamples(courses, asked);
@@ -61,6 +61,7 @@ export async function learn(
   );
 
   const refitted = settings.refit && !lesson.test && settings.protocol === 'honest';
+  const testsRefit = refitsOutsideTest && settings.refit && !refitted;
   const kept = settings.sample < 1 ? [parts.training, parts.validation, parts.test].flat() : examples;
   const seen = refitted ? kept : parts.training.concat(parts.validation);
   const folds =
@@ -83,7 +84,7 @@ export async function learn(
     requireExamples(sets.training, task, stage);
     const report = partOf(progress, index / stages.length, (index + 1) / stages.length);
     const result = await fitAndMeasure(
-      { ...sets, refitted, folds, task, balancesOnlyTraining, builder, processor, random },
+      { ...sets, refitted, testsRefit, folds, task, balancesOnlyTraining, builder, processor, random },
       (fraction, message) =>
         report(fraction, stage === null ? message : `stage ${stage} of ${stages.length}, ${message}`),
     );

@@ -10,6 +10,7 @@ import {
   learningRate,
   names,
   numbers,
+  patience,
   realNumber,
   weightDecay,
   wholeNumber,
@@ -23,7 +24,7 @@ const trainingSettings = z.object({
     0,
     'Passes over the data. 0 chooses from its size: enough for a few hundred steps.',
   ),
-  patience: wholeNumber(1, 1000, 8, 'Stop after this many epochs without a lower validation loss.'),
+  patience: patience(8),
   batchSize: wholeNumber(
     0,
     1_000_000,
@@ -71,7 +72,7 @@ const trainingSettings = z.object({
   ),
   refit: flag(
     true,
-    'Train again on all labelled enrollments once measured. Never done with a chosen test set.',
+    'Train again on all labelled enrollments once measured. A chosen test set is never trained on.',
   ),
 });
 

@@ -24,6 +24,8 @@ export interface Architecture<Settings extends z.ZodObject = z.ZodObject, Prepar
   heterogeneous?: boolean;
   /** Whether class weights only steer its training. Otherwise they also favor rare classes in its labels. */
   balancesOnlyTraining?: boolean;
+  /** Whether, with a chosen test set, it is trained again with the validation people before it is tested. */
+  refitsOutsideTest?: boolean;
   /** What the trainer aims at where `epochs` and `batchSize` are left to it. */
   pace?: Pace;
   /** Each setting has a type, a default and a description. */

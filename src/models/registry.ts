@@ -32,11 +32,23 @@ export const ARCHITECTURES: Readonly<Record<string, Architecture>> = {
   CNN_LSTM: cnnLstm,
 };
 
-/** The network that was made for the target, or else the one that reads the most of what a dataset has. */
-export function defaultArchitecture({ events, ties }: Counts, target: Target | null): string {
-  if (target === 'ATTRIBUTE') return 'RA_HGN';
-  if (events > 0 && (target === 'INACTIVITY' || target === 'DROPOUT')) return 'LIE_DROPOUT';
-  return events > 0 ? 'APP_TGN' : ties > 0 ? 'SOCIAL_GCN' : 'A_MTGCN';
+/** The network that reads the most of what a dataset has. `because` completes a sentence. */
+export function defaultArchitecture(
+  { events, submissions, ties }: Counts,
+  target: Target | null,
+): { name: string; because: string } {
+  if (target === 'ATTRIBUTE')
+    return { name: 'RA_HGN', because: "an attribute is inferred from all of a learner's courses" };
+  if (events + submissions > 0) {
+    const dated = events > 0 ? 'activity' : 'coursework';
+    return {
+      name: 'EARLY_WARNING',
+      because: `the data has dated ${dated}, and one such model scores any day`,
+    };
+  }
+  return ties > 0
+    ? { name: 'SOCIAL_GCN', because: 'the data is a table with ties between learners' }
+    : { name: 'A_MTGCN', because: 'the data is a table, with no dated activity and no ties' };
 }
 
 export function architectureNamed(name: string): Architecture {

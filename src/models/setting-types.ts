@@ -28,6 +28,10 @@ export function weightDecay(byDefault: number) {
   return realNumber(0, 10, byDefault, "AdamW's decay.");
 }
 
+export function patience(byDefault: number) {
+  return wholeNumber(1, 1000, byDefault, 'Stop after this many epochs without a lower validation loss.');
+}
+
 export function classBalance(byDefault: number) {
   return realNumber(
     0,

@@ -1,7 +1,13 @@
 // Learners across all of their courses.
 import pLimit from 'p-limit';
 import { inBatches } from '../domain/batches.ts';
-import { type AttributeValue, compareKeys, type CourseHead } from '../domain/course.ts';
+import {
+  type AttributeValue,
+  compareKeys,
+  type CourseHead,
+  type OtherRun,
+  type Result,
+} from '../domain/course.ts';
 import { allocateLog } from '../domain/event-log.ts';
 import { decodeLog } from '../domain/event-log-codec.ts';
 import type { Person } from '../domain/everyone.ts';
@@ -23,6 +29,12 @@ type PersonRow = [
   attributes: AttributeRow[],
   stays: [course: string, registeredDay: number | null, log: Int8Array | null][],
 ];
+type RunRow = [
+  learner: string,
+  registeredDay: number | null,
+  withdrawnDay: number | null,
+  result: Result | null,
+];
 
 /** In order of key. */
 export async function learnerKeys(database: Database, dataset: string): Promise<string[]> {
@@ -34,6 +46,26 @@ export async function attributeNames(database: Database, dataset: string): Promi
   return (await database.read<{ name: string }>('people/attribute-names', { dataset })).map(
     ({ name }) => name,
   );
+}
+
+/** By learner. Those with no other course are absent. */
+export async function readOtherRuns(
+  database: Database,
+  dataset: string,
+  course: string,
+): Promise<Map<string, OtherRun[]>> {
+  const rows = await database.read<Pick<OtherRun, 'start' | 'end'> & { enrollments: RunRow[] }>(
+    'people/other-runs',
+    { dataset, course },
+  );
+  const runs = new Map<string, OtherRun[]>();
+  for (const { start, end, enrollments } of rows) {
+    for (const [learner, registeredDay, withdrawnDay, result] of enrollments) {
+      const run = { start, end, registeredDay, withdrawnDay, result };
+      if (!runs.get(learner)?.push(run)) runs.set(learner, [run]);
+    }
+  }
+  return runs;
 }
 
 /** Reads people from one state of a dataset. All of them share one object for each course, and for each attribute's value. */

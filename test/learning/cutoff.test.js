@@ -33,7 +33,12 @@ function alongside(course, { enrollments: there, ...other }) {
       .filter(({ learner }) => learner === enrollment.learner)
       .map((stay) => ({ ...stay, course: other })),
   ];
-  return { ...course, enrollments: enrollments.map((each) => ({ ...each, stays: staysOf(each) })) };
+  const withOthers = (enrollment) => {
+    const stays = staysOf(enrollment);
+    const otherRuns = stays.slice(1).map((stay) => ({ ...stay, start: other.start, end: other.end }));
+    return { ...enrollment, stays, otherRuns };
+  };
+  return { ...course, enrollments: enrollments.map(withOthers) };
 }
 
 const probabilitiesOf = (scored) => [...byLearner(scored).values()].flat();
@@ -48,7 +53,8 @@ const overlapping = (delay) => ({
 });
 
 describe.each(Object.keys(ARCHITECTURES))('%s', (name) => {
-  const { reads, readsOtherCourses } = ARCHITECTURES[name];
+  const { reads } = ARCHITECTURES[name];
+  const readsOtherCourses = ARCHITECTURES[name].readsOtherCourses || ARCHITECTURES[name].readsHistory;
   const isReader = READERS.includes(name);
   // Stages take six fits. A network that reads as another does is spared them.
   const [stages, day] =
@@ -144,8 +150,8 @@ describe.each(Object.keys(ARCHITECTURES))('%s', (name) => {
     const altered = tested.map((each) => ({
       ...each,
       result: each.result === 'passed' ? 'failed' : 'passed',
-      // What classmates do is known when a prediction is made, and is this network's input.
-      log: name === 'SOCIAL_GCN' ? each.log : logOf([{ count: 9 }]),
+      // What classmates do is known when a prediction is made, and is an input of these networks.
+      log: ['SOCIAL_GCN', 'EARLY_WARNING'].includes(name) ? each.log : logOf([{ count: 9 }]),
     }));
     const enrollments = [...altered, ...course.enrollments.slice(tested.length)];
     // Vitest's own comparison takes longer over these arrays than training does.

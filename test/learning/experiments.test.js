@@ -182,9 +182,8 @@ describe.each(PAPERS)('the recipes for $architecture', (paper) => {
   it('are sound, and have a variant for each figure of the paper', () => {
     const steps = stepsOf(paper, paper.usualData, { dataset: 'd' });
     const names = steps.flatMap(({ input }) => variantsOf(draftExperiment(input)).map(({ name }) => name));
-    const notes = steps.flatMap((step) => step.notes ?? []).filter((note) => note.startsWith('Unknown'));
     const published = steps.flatMap((step) => Object.keys(step.published ?? {}));
-    expect(published.filter((name) => !names.includes(name) && !notes.join().includes(name))).toEqual([]);
+    expect(published.filter((name) => !names.includes(name))).toEqual([]);
 
     const quick = stepsOf(paper, paper.usualData, { dataset: 'd', quick: true });
     expect(quick.every(({ trainings }, index) => trainings < steps[index].trainings)).toBe(true);

@@ -14,7 +14,7 @@ import { courseOf, enrollmentOf, eventsOf, logOf, simulatedCourses } from '../su
 import { withSession } from '../support/reference.js';
 
 /** It must read activity, marks and attributes. */
-const ARCHITECTURE = 'MLP';
+const ARCHITECTURE = 'EARLY_WARNING';
 const DAY = 35;
 
 const simulated = await simulatedCourses({ learners: 500, subjects: 1, terms: 1, days: 56 });

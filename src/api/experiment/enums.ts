@@ -28,4 +28,5 @@ export const MetricEnum = enumType<Metric>('Metric', 'A field of `Scores` to com
   RECALL: 'Of the same classes as `PRECISION`.',
   F1: 'Of the same classes as `PRECISION`.',
   BRIER: 'The mean squared error of the risk. Lower is better.',
+  ECE: 'The expected calibration error. Lower is better.',
 });

@@ -40,6 +40,9 @@ export class ScoresType {
   @Field(() => Float, { nullable: true, description: 'The mean squared error of the risk. Lower is better.' })
   brier!: number | null;
 
+  @Field(() => Float, { description: 'The expected calibration error. Lower is better.' })
+  ece!: number;
+
   @Field(() => [[Int]], {
     name: 'confusion',
     description: 'A row for each actual class and a column for each label, as in `byClass`.',

@@ -1,5 +1,7 @@
 import { parseTraining, trainingJob } from '../../jobs/requests.ts';
+import { requireDataset } from '../../store/datasets.ts';
 import { requireModel } from '../../store/models.ts';
+import { choiceNote } from '../choice-note.ts';
 import { printModelJson } from '../json.ts';
 import { modelReport } from '../reports.ts';
 import { standingNote } from '../standing-note.ts';
@@ -15,7 +17,8 @@ export async function run(options: TrainingOptions): Promise<void> {
       await printModelJson(workspace, id);
     } else {
       const model = await requireModel(workspace.database, id);
-      console.log(modelReport(model));
+      const { counts } = await requireDataset(workspace.database, model.dataset);
+      console.log(choiceNote(model, counts, request) + modelReport(model));
       console.log(await standingNote(workspace.database, model));
       console.log(`To serve its predictions: learnergraph predict --model ${id}`);
     }

@@ -1,10 +1,12 @@
 // How much, how often and how lately a learner has been active, in all and by kind of event.
 import { dayOf, SECONDS_PER_DAY } from '../../domain/event-log.ts';
-import { logged, type Row, type Seat, type SignalGroup } from './row.ts';
+import { logged, type Seat, type SignalGroup } from './row.ts';
 
 /** A day counts for exp(-age / memory). */
 const MEMORIES = [3, 7, 21, Infinity];
-const KIND_MEMORY = 10;
+const MINUTES_MEMORY = 10;
+/** A kind that few use must stay a small input: courses differ most in those, and a network would learn the course. */
+const KIND_SLACK = 1;
 /** Someone who has done nothing has been idle since a week before the start. */
 const SILENT_BEFORE_START = 7;
 
@@ -20,7 +22,7 @@ function fading(memory: number): (age: number) => number {
 }
 
 const FADINGS = MEMORIES.map(fading);
-const fadeKind = fading(KIND_MEMORY);
+const fadeMinutes = fading(MINUTES_MEMORY);
 
 export interface Channels {
   /** The channel of each of the course's kinds. */
@@ -58,7 +60,7 @@ export function activitySignals({ isOmitted }: Channels): SignalGroup {
         longestGap = Math.max(longestGap, today - Math.max(0, lastDay), firstDay);
         if (today < 0) early += events;
         spent += spentToday;
-        spentLately = fadeKind(gap) * spentLately + spentToday;
+        spentLately = fadeMinutes(gap) * spentLately + spentToday;
         lastDay = today;
       }
 
@@ -79,7 +81,7 @@ export function activitySignals({ isOmitted }: Channels): SignalGroup {
       row.inClass('events before the start', logged(early));
       row.inClass('effort a day', sums[sums.length - 1] / (1 + sums[sums.length - 2]));
       row.inClass('minutes', logged(spent / 60));
-      row.inClass('recent minutes', logged((fadeKind(idle) * spentLately) / 60));
+      row.inClass('recent minutes', logged((fadeMinutes(idle) * spentLately) / 60));
     }
   };
   return { write };
@@ -87,37 +89,31 @@ export function activitySignals({ isOmitted }: Channels): SignalGroup {
 
 /** `kinds` names the channels but the last, which takes all other events. */
 export function kindSignals(kinds: string[], { channels, isOmitted }: Channels): SignalGroup {
-  const names = [...kinds.map((kind) => `"${kind}"`), 'other'].map((kind) =>
-    ['events', 'days', 'recent events'].map((name) => `${kind} ${name}`),
-  );
-  const [events, activeDays, recent, lastDay] = [0, 1, 2, 3].map(() => new Float64Array(names.length));
-
-  const writeKinds = (row: Row) => {
-    for (let channel = 0; channel < names.length; channel++) {
-      const kept = events[channel] === 0 ? 0 : fadeKind(row.of.day - 1 - lastDay[channel]);
-      row.both(names[channel][0], logged(events[channel]));
-      row.both(names[channel][1], logged(activeDays[channel]));
-      row.inClass(names[channel][2], logged(kept * recent[channel]));
-    }
-  };
+  const names = [...kinds.map((kind) => `"${kind}"`), 'other'].map((kind) => [
+    `${kind} events`,
+    `${kind} days`,
+  ]);
+  const [events, activeDays, lastDay] = [0, 1, 2].map(() => new Float64Array(names.length));
 
   const write = ({ observation: { log }, rows }: Seat) => {
     const { time, kind, count } = log;
-    for (const sums of [events, activeDays, recent]) sums.fill(0);
+    events.fill(0);
+    activeDays.fill(0);
+    lastDay.fill(-Infinity);
     let event = 0;
     for (const row of rows) {
       for (const end = row.of.day * SECONDS_PER_DAY; event < time.length && time[event] < end; event++) {
         if (isOmitted[kind[event]] || count[event] === 0) continue;
-        const [channel, today] = [channels[kind[event]], dayOf(time[event])];
-        if (events[channel] === 0 || today > lastDay[channel]) {
-          if (events[channel] > 0) recent[channel] *= fadeKind(today - lastDay[channel]);
-          activeDays[channel] += 1;
-          lastDay[channel] = today;
-        }
+        const channel = channels[kind[event]];
+        const today = dayOf(time[event]);
+        if (today > lastDay[channel]) activeDays[channel] += 1;
+        lastDay[channel] = today;
         events[channel] += count[event];
-        recent[channel] += count[event];
       }
-      writeKinds(row);
+      for (let channel = 0; channel < names.length; channel++) {
+        row.both(names[channel][0], logged(events[channel]), KIND_SLACK);
+        row.both(names[channel][1], logged(activeDays[channel]), KIND_SLACK);
+      }
     }
   };
   return { write };

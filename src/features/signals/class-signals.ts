@@ -20,9 +20,6 @@ export interface SignalChoice {
   without: Subject[];
 }
 
-/** Where a class hardly differs, a small difference must not look large. Signals span a few units. */
-const LEAST_DEVIATION = 0.05;
-
 export class ClassSignals {
   /** In the order of a row. It is the same for every course. */
   readonly signals: Signal[] = [];
@@ -89,7 +86,8 @@ export class ClassSignals {
     this.groups.forEach((group, index) => {
       group.survey?.(seats, days);
       for (const seat of seats) group.write(seat);
-      for (const classDay of days) measure(classDay, width, index > 0 ? this.ends[index - 1] : 0, this.ends[index]);
+      for (const classDay of days)
+        measure(classDay, this.signals, index > 0 ? this.ends[index - 1] : 0, this.ends[index]);
     });
   }
 }
@@ -116,12 +114,12 @@ function groupsOf(
 }
 
 /** The mean and deviation of some columns, among those whose value is known. */
-function measure({ values, means, deviations }: ClassDay, width: number, from: number, to: number): void {
+function measure({ values, means, deviations }: ClassDay, signals: Signal[], from: number, to: number): void {
   const moments = new Moments(to - from);
-  for (let start = from; start < values.length; start += width) moments.add(values, start);
+  for (let start = from; start < values.length; start += signals.length) moments.add(values, start);
   for (let column = from; column < to; column++) {
     const { mean, deviation } = moments.scaleOf(column - from);
     means[column] = mean;
-    deviations[column] = Math.hypot(deviation, LEAST_DEVIATION);
+    deviations[column] = Math.hypot(deviation, signals[column].slack);
   }
 }

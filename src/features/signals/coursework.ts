@@ -32,7 +32,9 @@ export function courseworkSignals(course: CourseOutline): SignalGroup {
   const positions = new Map(work.map(({ key }, position) => [key, position]));
   const dueDays = work.map(({ dueDay }) => dueDay ?? Infinity);
   const usualWeight = mean(work.map(({ weight }) => weight ?? 0));
-  const weights = work.map(({ weight }) => (usualWeight > 0 ? (weight ?? 0) / usualWeight + LEAST_WEIGHT : 1));
+  const weights = work.map(({ weight }) =>
+    usualWeight > 0 ? (weight ?? 0) / usualWeight + LEAST_WEIGHT : 1,
+  );
   const normsOf = new WeakMap<ClassDay, Norm[]>();
   const calendars = new WeakMap<ClassDay, Calendar>();
   const latest = new Array<Submission | null>(work.length);

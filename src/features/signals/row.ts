@@ -5,7 +5,12 @@ export interface Signal {
   name: string;
   inClass: boolean;
   asIs: boolean;
+  /** Added to its deviation, so that a small difference among near equals does not look large. */
+  slack: number;
 }
+
+/** Signals span a few units. */
+const USUAL_SLACK = 0.05;
 
 /** One course at one day, and the signals of everyone who was then enrolled. */
 export class ClassDay {
@@ -35,17 +40,17 @@ export class Row {
   }
 
   inClass(name: string, value: number): void {
-    this.signals?.push({ name, inClass: true, asIs: false });
+    this.signals?.push({ name, inClass: true, asIs: false, slack: USUAL_SLACK });
     this.values[this.next++] = value;
   }
 
   asIs(name: string, value: number): void {
-    this.signals?.push({ name, inClass: false, asIs: true });
+    this.signals?.push({ name, inClass: false, asIs: true, slack: USUAL_SLACK });
     this.values[this.next++] = value;
   }
 
-  both(name: string, value: number): void {
-    this.signals?.push({ name, inClass: true, asIs: true });
+  both(name: string, value: number, slack = USUAL_SLACK): void {
+    this.signals?.push({ name, inClass: true, asIs: true, slack });
     this.values[this.next++] = value;
   }
 }

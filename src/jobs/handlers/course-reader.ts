@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
 import { compareKeys, type CourseRecord } from '../../domain/course.ts';
 import { everyone } from '../../domain/everyone.ts';
+import type { Needs } from '../../learning/cohort.ts';
 import { readCourse, readRosters } from '../../store/courses.ts';
 import type { Database } from '../../store/database.ts';
-import { learnerKeys, PeopleReader } from '../../store/people.ts';
+import { learnerKeys, PeopleReader, readOtherRuns } from '../../store/people.ts';
 
 /** Reads what a model learns from, or scores. */
 export class CourseReader {
@@ -16,13 +17,19 @@ export class CourseReader {
     this.people = new PeopleReader(database, dataset);
   }
 
-  /** `withStays` adds what each learner did in other courses. */
-  async courses(courses: { key: string }[], withStays: boolean): Promise<CourseRecord[]> {
+  async courses(courses: { key: string }[], needs: Needs): Promise<CourseRecord[]> {
     const { database, dataset } = this;
     // Two at a time, so that Neo4j reads one while this process decodes another.
-    const found = await pLimit(2).map(courses, ({ key }) => readCourse(database, { dataset, course: key }));
+    const found = await pLimit(2).map(courses, async ({ key }) => {
+      const record = await readCourse(database, { dataset, course: key });
+      if (record && needs.otherRuns) {
+        const runs = await readOtherRuns(database, dataset, key);
+        for (const enrollment of record.enrollments) enrollment.otherRuns = runs.get(enrollment.learner);
+      }
+      return record;
+    });
     const records = found.filter((record) => record !== null);
-    if (!withStays) return records;
+    if (!needs.stays) return records;
 
     const enrollments = records.flatMap((record) => record.enrollments);
     const people = await this.people.read([...new Set(enrollments.map(({ learner }) => learner))]);

@@ -1,7 +1,7 @@
 import type { CourseRecord } from '../../domain/course.ts';
 import { newId } from '../../domain/new-id.ts';
 import { partOf, type Progress } from '../../domain/progress.ts';
-import { needsStays } from '../../learning/cohort.ts';
+import { needsOf } from '../../learning/cohort.ts';
 import { conduct } from '../../learning/experiments/conduct.ts';
 import { axisOf, fullSettingsOf, variantsOf } from '../../learning/experiments/design.ts';
 import { foldCountOf } from '../../learning/experiments/resampling.ts';
@@ -19,10 +19,11 @@ export const handle: Handler = async (database, job, progress) => {
   const processor = await openProcessor(request.device, partOf(progress, 0, 0.01));
 
   progress(0.01, 'reading the courses');
-  const withStays = variantsOf(request).some((variant) =>
-    needsStays(architectureNamed(variant.architecture), fullSettingsOf(variant)),
-  );
-  const { courses, lesson } = await readLesson(database, request, withStays);
+  const networks = variantsOf(request).map((variant) => ({
+    architecture: architectureNamed(variant.architecture),
+    settings: fullSettingsOf(variant),
+  }));
+  const { courses, lesson } = await readLesson(database, request, needsOf(...networks));
   const { variants, warnings, ...findings } = await conduct(courses, request, lesson.test, (trainings) =>
     oneByOne(courses, trainings, processor, partOf(progress, 0.02, 1)),
   );

@@ -17,7 +17,7 @@ import type { Fit } from '../../domain/model.ts';
 import type { ScoringSubject } from '../../domain/scoring.ts';
 import type { CatalogEmbeddings, Embeddings } from '../../domain/similarity.ts';
 import { absenceAt, type Observation, type Observe, observer } from '../../features/observation.ts';
-import { needsStays } from '../../learning/cohort.ts';
+import { needsOf } from '../../learning/cohort.ts';
 import { explain } from '../../learning/explainer.ts';
 import { reasonsOf } from '../../learning/reasons/reasons.ts';
 import { scoreCourses } from '../../learning/scorer.ts';
@@ -223,7 +223,7 @@ async function open(database: Database, subject: ScoringSubject, learner: string
     const [{ reader }, { attribute }] = [lastReader, model.model];
     const [course] =
       attribute === null
-        ? await reader.courses([{ key }], needsStays(model.architecture, model.settings))
+        ? await reader.courses([{ key }], needsOf(model))
         : [await reader.everyone(attribute, only)];
     courses.set(wanted, (opened = { course, observe: observer(course, model.settings) }));
   }

@@ -1,5 +1,5 @@
 import type { CourseRecord } from '../../domain/course.ts';
-import { needsStays } from '../../learning/cohort.ts';
+import { type Needs, needsOf } from '../../learning/cohort.ts';
 import type { Lesson } from '../../learning/lesson.ts';
 import { parseSettings } from '../../learning/settings.ts';
 import { architectureNamed } from '../../models/registry.ts';
@@ -9,11 +9,11 @@ import { selectCourses } from '../course-selection.ts';
 import type { TrainRequest } from '../requests.ts';
 import { CourseReader } from './course-reader.ts';
 
-/** The courses that a request learns from and tests on, and what it asks. `withStays` reads other courses regardless. */
+/** The courses that a request learns from and tests on, and what it asks. `needs` is for when more networks than its own will. */
 export async function readLesson(
   database: Database,
   request: TrainRequest,
-  withStays = false,
+  needs?: Needs,
 ): Promise<{ courses: CourseRecord[]; lesson: Lesson }> {
   const all = await listCourses(database, [request.dataset]);
   const tested = request.testCourses === null ? [] : selectCourses(all, request.testCourses);
@@ -26,7 +26,7 @@ export async function readLesson(
   const reader = new CourseReader(database, request.dataset);
   const courses =
     attribute === null
-      ? await reader.courses(wanted, withStays || needsStays(architecture, settings))
+      ? await reader.courses(wanted, needs ?? needsOf({ architecture, settings }))
       : [await reader.everyone(attribute, request.courses === null ? null : await reader.learnersOf(wanted))];
 
   const test = testLearners

@@ -3,7 +3,7 @@ import { inBatches } from '../../domain/batches.ts';
 import { EVERYONE_HEAD } from '../../domain/everyone.ts';
 import { partOf } from '../../domain/progress.ts';
 import { formatCount } from '../../domain/wording.ts';
-import { needsStays } from '../../learning/cohort.ts';
+import { needsOf } from '../../learning/cohort.ts';
 import { driftWarning } from '../../learning/drift.ts';
 import { scoreCourses } from '../../learning/scorer.ts';
 import { TrainedModel } from '../../learning/trained-model.ts';
@@ -68,7 +68,7 @@ export const handle: Handler = async (database, job, progress) => {
     report(0, 'Reading the courses');
     const records =
       attribute === null
-        ? await reader.courses(group, needsStays(trained.architecture, trained.settings))
+        ? await reader.courses(group, needsOf(trained))
         : [await reader.everyone(attribute, null)];
     const courses = records.map((course, index) => {
       const { days } = group[index];

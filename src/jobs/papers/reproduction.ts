@@ -3,7 +3,6 @@ import { hasTime } from '../../domain/course.ts';
 import { UserError } from '../../domain/errors.ts';
 import { commandLineName, listOf } from '../../domain/wording.ts';
 import { trainingsOf, variantsOf } from '../../learning/experiments/design.ts';
-import { ARCHITECTURES } from '../../models/registry.ts';
 import { listCourses } from '../../store/courses.ts';
 import type { Database } from '../../store/database.ts';
 import { requireDataset } from '../../store/datasets.ts';
@@ -60,7 +59,7 @@ export function stepsOf(paper: Paper, facts: DataFacts, wishes: Wishes): Step[] 
   }
   return recipes
     .filter((recipe) => wishes.only?.includes(recipe.name) ?? true)
-    .map((recipe) => stepOf(paper, withKnownNetworks(recipe), wishes));
+    .map((recipe) => stepOf(paper, recipe, wishes));
 }
 
 function stepOf({ architecture }: Paper, { input: own, ...recipe }: Recipe, wishes: Wishes): Step {
@@ -89,22 +88,5 @@ function quickened({ kind, splitting }: Recipe['input']): Partial<Recipe['input'
     splitting: splitting === 'TEST_SET' ? splitting : 'RANDOM',
     folds: null,
     points: kind === 'BAYESIAN_SEARCH' ? QUICK.points : null,
-  };
-}
-
-/** A baseline that is not in the registry is named in a note, and costs none of the others. */
-function withKnownNetworks(recipe: Recipe): Recipe {
-  const variants = recipe.input.variants ?? [];
-  const unknown = variants.flatMap(({ architecture }) =>
-    architecture && !Object.hasOwn(ARCHITECTURES, architecture) ? architecture : [],
-  );
-  if (unknown.length === 0) return recipe;
-  return {
-    ...recipe,
-    input: {
-      ...recipe.input,
-      variants: variants.filter(({ architecture }) => !unknown.includes(architecture ?? '')),
-    },
-    notes: [...(recipe.notes ?? []), `Unknown, and so left out: ${listOf(unknown.map(commandLineName))}.`],
   };
 }

@@ -61,7 +61,7 @@ export function rowsOf(
 /** The mean score, turned so that higher is better. */
 export function meritOf(variant: VariantResult, metric: Metric): number | null {
   const score = meanOf(valuesOf(variant, metric));
-  return score !== null && metric === 'BRIER' ? -score : score;
+  return score !== null && ['BRIER', 'ECE'].includes(metric) ? -score : score;
 }
 
 function valuesOf(

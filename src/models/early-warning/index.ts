@@ -4,10 +4,11 @@ import { settings } from './settings.ts';
 
 export const earlyWarning: Architecture<typeof settings, Preparation> = {
   description:
-    "A small ensemble that scores any day, from a learner's activity, coursework, resources, peers and other courses, each read against their class.",
+    "One network that scores any day, from a learner's activity, coursework, resources, peers and other courses, each read against their class.",
   reads: 'sequence',
   readsHistory: true,
-  pace: { steps: 1600, batchSize: 256, mostEpochs: 12, fewestEpochs: 2 },
+  refitsOutsideTest: true,
+  pace: { steps: 4000, batchSize: 256, mostEpochs: 24, fewestEpochs: 2 },
   settings,
   load: () => import('./builder.ts'),
 };

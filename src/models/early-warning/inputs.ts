@@ -29,13 +29,14 @@ export function inputReader(preparation: Preparation, settings: Settings) {
   const classOf = classReader(preparation.channels, settings);
   const encodeAttributes = attributeEncoder(preparation.attributes);
   const centers = Float32Array.from(preparation.asIs, ({ scale }) => scale.mean);
-  const spreads = Float32Array.from(preparation.asIs, ({ scale, name }) => Math.hypot(scale.deviation, /^("|other)/.test(name) ? settings.xRaw : 0));
-  const attributes = { of: null as Observation | null, values: new Float32Array(preparation.attributes.length) };
-  let kindly: number[] = [];
+  const spreads = Float32Array.from(preparation.asIs, ({ scale }) => scale.deviation);
+  const attributes = {
+    of: null as Observation | null,
+    values: new Float32Array(preparation.attributes.length),
+  };
   let columns: { inClass: Int32Array; asIs: Int32Array } | undefined;
 
   const columnsOf = ({ signals }: ClassSignals) => {
-    kindly = signals.map(({name}) => Number(/^("|other)/.test(name)));
     const find = (name: string) => signals.findIndex((signal) => signal.name === name);
     return {
       inClass: Int32Array.from(preparation.inClass, find),
@@ -45,7 +46,7 @@ export function inputReader(preparation: Preparation, settings: Settings) {
 
   return {
     /** In the order of the questions. Each of their classes is kept, since training asks again and again. */
-    *shuffled(questions: Question[]): Iterable<Asked> {
+    *inOrder(questions: Question[]): Iterable<Asked> {
       for (const [question, { observation, days }] of questions.entries()) {
         const signals = classOf(observation);
         for (const classDay of signals.at(observation, days, { keep: true }))
@@ -54,7 +55,7 @@ export function inputReader(preparation: Preparation, settings: Settings) {
     },
 
     /** Course by course, and a few days at a time. */
-    *inTurn(questions: Question[]): Iterable<Asked> {
+    *byCourse(questions: Question[]): Iterable<Asked> {
       for (const { own, latest } of byCourse(questions.keys(), (index) => questions[index].observation)) {
         const signals = classOf(latest);
         const days = [...new Set(own.flatMap((question) => questions[question].days))].sort((a, b) => a - b);
@@ -81,7 +82,7 @@ export function inputReader(preparation: Preparation, settings: Settings) {
       const values = seated === undefined ? signals.ofOutsider(observation, classDay) : classDay.values;
       const start = seated ?? 0;
       for (const column of inClass)
-        inputs[at++] = bounded((values[start + column] - means[column]) / Math.sqrt(deviations[column]**2 + (kindly[column]) * settings.xFloor**2));
+        inputs[at++] = bounded((values[start + column] - means[column]) / deviations[column]);
       for (let index = 0; index < asIs.length; index++)
         inputs[at++] = bounded((values[start + asIs[index]] - centers[index]) / spreads[index]);
       if (attributes.of !== observation) encodeAttributes(observation.attributes, attributes.values.fill(0));

@@ -34,7 +34,11 @@ export interface Preparation {
 /** A vector for a smaller subject would only learn its learners by heart. */
 const SMALLEST_SUBJECT = 30;
 /** A course teaches at fewer days the more enrollments there are, which bounds memory. */
-const [WANTED_ROWS, FEWEST_DAYS] = [600_000, 6];
+const [WANTED_ROWS, FEWEST_DAYS, MOST_DAYS] = [600_000, 6, 16];
+/** On average, for an enrollment. */
+const DAYS_AN_EPOCH = 1.5;
+/** A signal that varies less, such as marks where there are none, is left out. */
+const LEAST_VARIATION = 1e-4;
 
 export function check(observations: Observation[]): void {
   if (observations.every(({ day }) => day !== NO_DAY)) return;
@@ -57,7 +61,7 @@ export function prepare(spans: Span[], settings: Settings, random: Random): Prep
     .slice(0, settings.eventTypes)
     .sort(compareKeys);
 
-  const dayCount = Math.max(FEWEST_DAYS, Math.min(settings.xGrid, Math.floor(WANTED_ROWS / spans.length)));
+  const dayCount = Math.max(FEWEST_DAYS, Math.min(MOST_DAYS, Math.floor(WANTED_ROWS / spans.length)));
   const classOf = classReader(channels, settings);
   const { signals } = classOf(observations[0]);
   const moments = new Moments(signals.length);
@@ -75,19 +79,25 @@ export function prepare(spans: Span[], settings: Settings, random: Random): Prep
 
   const varying = signals
     .map((signal, column) => ({ ...signal, scale: moments.scaleOf(column) }))
-    .filter(({ scale, name }) => scale.deviation > 1e-4 && !new RegExp(settings.xDrop).test(name));
+    .filter(({ scale }) => scale.deviation > LEAST_VARIATION);
   const usesClass = ablation !== 'no-class';
   const preparation = {
     kinds,
     channels,
     inClass: varying.filter(({ inClass }) => inClass && usesClass).map(({ name }) => name),
-    asIs: varying.filter(({ asIs }) => asIs || !usesClass).map(({ name, scale }) => ({ name, scale })),
+    asIs: varying
+      .filter(({ asIs }) => asIs || !usesClass)
+      .map(({ name, scale, slack }) => ({
+        name,
+        scale: { ...scale, deviation: Math.hypot(scale.deviation, slack) },
+      })),
     attributes: attributes.filter(({ name }) => ablation !== 'no-attributes' && !omit.includes(name)),
     courses,
     subjects: ablation === 'no-subject' ? [] : subjectsOf(observations),
-    stride: Math.ceil(moments.rows / spans.length / settings.xDays),
+    stride: Math.max(1, Math.round(moments.rows / spans.length / DAYS_AN_EPOCH)),
   };
-  if (preparation.inClass.length + preparation.asIs.length + preparation.attributes.length > 0) return preparation;
+  if (preparation.inClass.length + preparation.asIs.length + preparation.attributes.length > 0)
+    return preparation;
   throw new UserError(
     'UNSUITABLE_DATA',
     'Nothing tells the training learners apart: they have no activity, marks, ties or attributes to learn from. Try a later day.',

@@ -1,12 +1,25 @@
 import { z } from 'zod';
-import { choice, flag, learningRate, names, realNumber, weightDecay, wholeNumber } from '../setting-types.ts';
+import {
+  choice,
+  flag,
+  learningRate,
+  names,
+  patience,
+  realNumber,
+  weightDecay,
+  wholeNumber,
+} from '../setting-types.ts';
 
 export const settings = z.object({
-  members: wholeNumber(1, 16, 2, 'How many networks are trained side by side. Their logits are averaged.'),
   width: wholeNumber(4, 1024, 128, 'The width of the first layer.'),
   embeddingWidth: wholeNumber(2, 512, 64, 'The width of the second, which gives the embedding.'),
   dropout: realNumber(0, 0.9, 0.3, 'Dropout after each layer.'),
-  eventTypes: wholeNumber(1, 64, 24, 'The most event types that get signals of their own. The rest share some.'),
+  eventTypes: wholeNumber(
+    1,
+    64,
+    24,
+    'The most event types that get signals of their own. The rest share some.',
+  ),
   omit: names('Event types and attributes to leave out.'),
   ablation: choice(
     [
@@ -23,16 +36,8 @@ export const settings = z.object({
     'A part to leave out: reading against the class, one subject of signals, the attributes, or the vector of a subject.',
   ),
   learningRate: learningRate(0.004),
-  weightDecay: weightDecay(0.1),
-  xIdrop: realNumber(0, 1, 0.1, ''),
-  xHide: realNumber(0, 1, 0.3, ''),
-  xEmb: realNumber(0, 100, 3, ''),
-  xDays: realNumber(0, 100, 4, ''),
-  xGrid: realNumber(0, 100, 16, ''),
-  xFloor: realNumber(0, 100, 0, ''),
-  xRaw: realNumber(0, 100, 0, ''),
-  xLin: flag(true, ''),
-  xDrop: z.string().default('^$'),
+  weightDecay: weightDecay(0.5),
+  patience: patience(24),
 });
 
 export type Settings = z.output<typeof settings>;

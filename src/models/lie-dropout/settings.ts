@@ -1,12 +1,5 @@
 import { z } from 'zod';
-import {
-  choice,
-  classBalance,
-  flag,
-  realNumber,
-  weightDecay,
-  wholeNumber,
-} from '../setting-types.ts';
+import { choice, classBalance, flag, realNumber, weightDecay, wholeNumber } from '../setting-types.ts';
 import { windowSettings } from '../windowed/settings.ts';
 
 export const settings = z.object({
