@@ -3,7 +3,7 @@ import type { Scores } from '../../domain/experiment.ts';
 import { type ClassScores, scoresByClass } from '../../learning/metrics.ts';
 import { ClassScoresType } from '../model/metrics.ts';
 
-@ObjectType('Scores', {
+@ObjectType('ExperimentScores', {
   description:
     'What an experiment keeps of `Metrics`. Over several splits, scores are means and counts are sums.',
 })
@@ -69,7 +69,7 @@ export class Measured {
 }
 
 @ObjectType({ description: 'Scores at one day, among those still enrolled then.' })
-export class DayScores {
+export class DayResult {
   @Field(() => Int, { description: 'The day.' })
   day!: number;
 
@@ -78,7 +78,7 @@ export class DayScores {
 }
 
 @ObjectType({ description: 'Scores at the end of one stage, among those still enrolled then.' })
-export class StageScores {
+export class StageResult {
   @Field(() => Int, { description: 'Counted from 1.' })
   stage!: number;
 

@@ -3,7 +3,7 @@ import { Field, Float, Int, ObjectType } from 'type-graphql';
 import { ArchitectureEnum, TargetEnum } from '../enums.ts';
 import { Node } from '../node/type.ts';
 import { ExperimentKindEnum, MetricEnum, SplittingEnum } from './enums.ts';
-import { DayScores, Measured, StageScores } from './scores.ts';
+import { DayResult, Measured, StageResult } from './scores.ts';
 
 @ObjectType('Experiment', {
   implements: Node,
@@ -88,11 +88,11 @@ export class VariantType {
   @Field(() => [Measured], { description: 'Its scores on each split, in the same order for every variant.' })
   splits!: Measured[];
 
-  @Field(() => [DayScores], { description: 'At each day that it was tested at, over all splits.' })
-  metricsByDay!: DayScores[];
+  @Field(() => [DayResult], { description: 'At each day that it was tested at, over all splits.' })
+  metricsByDay!: DayResult[];
 
-  @Field(() => [StageScores], { description: 'At each stage, if it has any, over all splits.' })
-  metricsByStage!: StageScores[];
+  @Field(() => [StageResult], { description: 'At each stage, if it has any, over all splits.' })
+  metricsByStage!: StageResult[];
 
   @Field(() => Measured, {
     nullable: true,
@@ -111,7 +111,7 @@ export class VariantType {
   epochSeconds!: number | null;
 }
 
-@ObjectType('Estimate')
+@ObjectType('SplitEstimate')
 abstract class EstimateType {
   @Field(() => Float, { description: 'The mean over the splits.' })
   mean!: number;
