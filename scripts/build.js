@@ -48,6 +48,7 @@ export async function buildPrograms() {
       keeper: 'src/runtime/neo4j/keeper.ts',
       'tools/bench': 'scripts/bench/main.ts',
       'tools/app-tgn-epochs': 'scripts/bench/app-tgn-epochs.ts',
+      'tools/early-warning-training': 'scripts/bench/early-warning-training.ts',
       'tools/graph-training': 'scripts/bench/graph-training.ts',
       'tools/mooc-training': 'scripts/bench/mooc-training.ts',
       'tools/schema': 'scripts/emit-schema.ts',

@@ -8,13 +8,13 @@ import { UserError } from '../../src/domain/errors.ts';
 import { packageFile } from '../../src/runtime/settings.ts';
 import { appTgn } from './app-tgn.ts';
 import type { Bench, Benchmark, Measurement } from './benchmark.ts';
+import { earlyWarning, kddDefault, nextTerm, parts } from './early-warning.ts';
 import { firstRun } from './first-run.ts';
 import { aMtgcn, socialGcn } from './graph-speed.ts';
 import { growth } from './growth.ts';
 import { age, gender, kdd } from './mooc-quality.ts';
 import { moocScale } from './mooc-scale.ts';
 import { lieDropout, raHgn } from './mooc-speed.ts';
-import { nextTerm } from './next-term.ts';
 import { copenhagen, plantedPeers } from './peer-effects.ts';
 import { peersPython } from './python.ts';
 import { ablations, quality } from './quality.ts';
@@ -22,11 +22,14 @@ import { stages } from './stages.ts';
 import { uci } from './uci.ts';
 
 const BENCHMARKS: Record<string, Benchmark> = {
+  'next-term': nextTerm,
+  'kdd-default': kddDefault,
+  parts,
+  'early-warning': earlyWarning,
   'app-tgn': appTgn,
   'first-run': firstRun,
   quality,
   ablations,
-  'next-term': nextTerm,
   'a-mtgcn': aMtgcn,
   'social-gcn': socialGcn,
   uci,

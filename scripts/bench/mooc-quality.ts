@@ -2,12 +2,10 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { CourseRecord } from '../../src/domain/course.ts';
-import type { Model } from '../../src/domain/model.ts';
 import { CourseReader } from '../../src/jobs/handlers/course-reader.ts';
 import { settings as lieSettings } from '../../src/models/lie-dropout/settings.ts';
-import { mean } from '../../src/numeric/statistics.ts';
 import type { Bench, Benchmark, Measurement } from './benchmark.ts';
-import { DATASET, type Train, withImported } from './imported.ts';
+import { DATASET, withImported } from './imported.ts';
 import {
   isTestLearner,
   KDD,
@@ -17,8 +15,8 @@ import {
   testOptions,
 } from './mooc-data.ts';
 import { runPeer } from './sides.ts';
+import { overSeeds, SEEDS, summary } from './summary.ts';
 
-const SEEDS = [1, 2, 3, 4, 5];
 const FEWER_SEEDS = [1, 2];
 
 export const gender: Benchmark = (bench) =>
@@ -64,7 +62,15 @@ export const age: Benchmark = (bench) =>
 
 export const kdd: Benchmark = async function* (bench) {
   const { folder, testLearners } = await kddInOriginalFormat(bench);
-  const options = ['--target', 'dropout', '--day', '30', ...(await testOptions(bench, testLearners))];
+  const options = [
+    '--architecture',
+    'lie-dropout',
+    '--target',
+    'dropout',
+    '--day',
+    '30',
+    ...(await testOptions(bench, testLearners)),
+  ];
   yield* withImported(bench, [folder], async function* (train) {
     yield summary('kdd', await overSeeds(train, options, SEEDS));
     const ablations = lieSettings.shape.ablation.unwrap().options.slice(1);
@@ -82,28 +88,6 @@ export const kdd: Benchmark = async function* (bench) {
     ...(await runPeer<object>(bench, 'kdd_trees', [bench.data(KDD)])),
   };
 };
-
-async function overSeeds(train: Train, options: string[], seeds: number[]): Promise<Model[]> {
-  const runs: Model[] = [];
-  for (const seed of seeds) runs.push(await train(...options, '--seed', String(seed)));
-  return runs;
-}
-
-function summary(name: string, runs: Pick<Model, 'metrics'>[]): Measurement {
-  const figures = (['auc', 'macroF1', 'weightedF1', 'accuracy'] as const).map((figure) => [
-    figure,
-    mean(runs.map(({ metrics }) => metrics[figure] ?? NaN)),
-  ]);
-  return {
-    name,
-    ratio: null,
-    tested: runs[0].metrics.count,
-    seeds: runs.length,
-    ...(Object.fromEntries(figures) as Record<string, number>),
-    lowestAuc: Math.min(...runs.map(({ metrics }) => metrics.auc ?? NaN)),
-    lowestMacroF1: Math.min(...runs.map(({ metrics }) => metrics.macroF1)),
-  };
-}
 
 /** They get what RA-HGN gets at its first hop: each learner's courses, resources and attributes that are not protected. */
 async function* shallowModels(

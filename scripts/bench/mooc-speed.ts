@@ -54,7 +54,10 @@ async function* compare(
   peerName: string,
 ): AsyncIterable<Measurement> {
   const ours = await runOurSide<MoocFigures>('mooc-training', [folder]);
-  const peer = await runPeer<MoocFigures>(bench, peerName, [folder]);
+  yield* compareSides(name, ours, await runPeer(bench, peerName, [folder]));
+}
+
+export function* compareSides(name: string, ours: MoocFigures, peer: MoocFigures): Iterable<Measurement> {
   yield { ...sideBySide(name, ours, peer, SPARE_PARAMETERS), auc: ours.auc, peerAuc: peer.auc };
   const [ourEpochs, peerEpochs] = [ours, peer].map((side) => ({ ...side, seconds: side.epochSeconds }));
   yield sideBySide(`${name}, an epoch`, ourEpochs, peerEpochs, SPARE_PARAMETERS);

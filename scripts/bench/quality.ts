@@ -51,7 +51,8 @@ async function* scoresOf(
   yield* withImported(bench, [bench.data('oulad.zip')], async function* (train) {
     for (const [name, options] of Object.entries(variants)) {
       const models: Model[] = [];
-      for (const seed of seeds) models.push(await train(...task, ...options, '--seed', String(seed)));
+      for (const seed of seeds)
+        models.push(await train('--architecture', 'app-tgn', ...task, ...options, '--seed', String(seed)));
       const [aucs, accuracies] = (['auc', 'accuracy'] as const).map((metric) =>
         models.map(({ metrics }) => metrics[metric] ?? NaN),
       );

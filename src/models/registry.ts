@@ -53,7 +53,7 @@ export function defaultArchitecture(
 
 export function architectureNamed(name: string): Architecture {
   if (Object.hasOwn(ARCHITECTURES, name)) return ARCHITECTURES[name];
-  const known = listOf(Object.keys(ARCHITECTURES).map(commandLineName));
+  const known = listOf(Object.keys(ARCHITECTURES).map(commandLineName), Infinity);
   throw new UserError(
     'BAD_USER_INPUT',
     `There is no architecture "${commandLineName(name)}". Use one of: ${known}.`,

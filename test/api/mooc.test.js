@@ -203,14 +203,14 @@ describe('a model of gender', () => {
 describe('a model of inactivity', () => {
   let model;
   beforeAll(async () => {
-    model = await train({ target: 'INACTIVITY', settings: { horizon: 7, blocks: 1 } });
+    model = await train({ target: 'INACTIVITY', settings: { horizon: 7 } });
     await app.predict({ model });
   });
 
-  it('is the dropout network, and answers for enrollments from then on', async () => {
+  it('is the early warning network, and answers for enrollments from then on', async () => {
     expect(await ask('primaryTarget currentModel { architecture }')).toEqual({
       primaryTarget: 'INACTIVITY',
-      currentModel: { architecture: 'LIE_DROPOUT' },
+      currentModel: { architecture: 'EARLY_WARNING' },
     });
     const labelOf = async (key) =>
       (await learner(key, 'enrollments { prediction { label } }')).enrollments[0].prediction.label;
@@ -241,7 +241,7 @@ describe('a model of inactivity', () => {
 
   it('says what it cannot answer', async () => {
     expect(await errorOf('course(key: "C_1") { embedding }')).toMatch(
-      /is lie-dropout.*Name a model of: ra-hgn/,
+      /is early-warning.*Name a model of: ra-hgn/,
     );
     expect(await errorOf(`learner(key: "U_1") { inferredAttributes(model: "${model}") { name } }`)).toContain(
       'infers no attribute',

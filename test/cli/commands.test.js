@@ -148,7 +148,7 @@ it.each([
   [['train', '--dataset', 'x', '--day', 'soon'], 'It must be a number'],
   [['train', '--dataset', 'x', '--day', '1.5'], 'day: must be a whole number'],
   [['train', '--dataset', 'x', '--target', 'luck'], 'Use one of: at-risk, fail, dropout'],
-  [['train', '--dataset', 'x', '--architecture', 'magic'], 'Use one of: app-tgn'],
+  [['train', '--dataset', 'x', '--architecture', 'magic'], 'Use one of: early-warning, app-tgn'],
   [['train', '--dataset', 'x', '--set', 'window'], 'KEY=VALUE'],
   [['train', '--dataset', 'x', '--architecture', 'app-tgn', '--set', 'windw=3'], 'There is no setting windw'],
   [['import', '.', '--name', 'x', '--format', 'xml'], 'Use one of: oulad'],

@@ -29,7 +29,7 @@ it('warns of inactivity until there are outcomes, and then learns those too, kee
   });
   const dataset = await app.importOulad(silent(courseTables({ until: 30, outcomeOf: () => '' })));
   expect(await start(dataset)).toMatchObject([
-    { target: 'INACTIVITY', architecture: 'LIE_DROPOUT', scoringRevision: 1 },
+    { target: 'INACTIVITY', architecture: 'EARLY_WARNING', scoringRevision: 1 },
   ]);
   expect(await start(dataset)).toMatchObject([{ scoringRevision: 1 }]);
 

@@ -21,7 +21,7 @@ it('shows simulated data in an empty home, shares its Neo4j with other commands,
   const [dataset] = (await server.query(OVERVIEW)).data.datasets;
   expect(dataset).toMatchObject({ name: 'simulated', simulated: true });
   expect(dataset.enrollments.nodes[0].prediction.risk).toBeGreaterThan(0.5);
-  expect(dataset.enrollments.nodes[0].embedding).toHaveLength(100);
+  expect(dataset.enrollments.nodes[0].embedding).toHaveLength(64);
   expect(await (await fetch(server.links.neo4jBrowser)).text()).toContain('Neo4j Browser');
   expect((await stat(path.join(env.LEARNERGRAPH_HOME, 'secrets', 'token'))).mode & 0o077).toBe(0);
 

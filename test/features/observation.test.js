@@ -21,7 +21,7 @@ it('holds what came before the first instant of the day, and nothing about the o
     submissions: [{ day: 27 }, { day: 28 }],
     ties: [{ day: 27 }, { day: 28 }, { day: null }],
   });
-  const { course, log, classmates, ...rest } = observer(courseOf({ enrollments: [enrollment] }), {})(
+  const { course, log, classmates, roll, ...rest } = observer(courseOf({ enrollments: [enrollment] }), {})(
     enrollment,
     28,
   );
@@ -29,13 +29,17 @@ it('holds what came before the first instant of the day, and nothing about the o
   expect(rest).toEqual({
     learner: 'a',
     day: 28,
+    registeredDay: null,
     elsewhere: null,
+    history: [],
     attributes: [],
     submissions: [{ day: 27 }],
     ties: [{ day: 27 }],
   });
   expect(classmates()).toMatchObject([rest]);
-  expect(Object.keys(course)).toEqual(['key', 'name', 'catalog', 'kinds', 'resources', 'assessments']);
+  // Not even the day on which they will leave.
+  expect(roll()).toMatchObject([{ observation: rest, first: -Infinity, last: 28 }]);
+  expect(Object.keys(course)).toEqual(['key', 'name', 'end', 'catalog', 'kinds', 'resources', 'assessments']);
 });
 
 it('discloses protected attributes only on request', () => {

@@ -62,7 +62,14 @@ it('trains on the chosen courses, and tests on the chosen ones', async () => {
       validation: 6,
       test: 30,
     },
-    ...{ architecture: 'APP_TGN', target: 'AT_RISK', day: 14, seed: 9, device: 'CPU:0', refitted: false },
+    ...{
+      architecture: 'EARLY_WARNING',
+      target: 'AT_RISK',
+      day: 14,
+      seed: 9,
+      device: 'CPU:0',
+      refitted: false,
+    },
   });
   expect(model.history.map(({ epoch }) => epoch)).toEqual([1, 2]);
   await expect(trainingJob(app.database, { dataset, courses: 'AAA-2013B,ZZZ*' })).rejects.toThrow(

@@ -34,7 +34,7 @@ describe.each(READERS)('%s', (name) => {
     const { model, fits, trained, score } = await teach(
       [course],
       name,
-      { ...smallSettings(name), epochs: 6 },
+      { ...smallSettings(name), epochs: name === 'EARLY_WARNING' ? 24 : 6 },
       { day: DAY },
     );
     const observations = observer(course, {})(course.enrollments[0], DAY).classmates().slice(0, 10);

@@ -6,15 +6,7 @@ import { writeOulad } from './oulad.js';
 import { ignore, uniqueName } from './scratch.js';
 
 /** Small enough to train in a second. */
-export const QUICK = {
-  epochs: 2,
-  memoryWidth: 8,
-  hiddenWidth: 8,
-  keyWidth: 8,
-  fusionWidth: 12,
-  dictionarySize: 10,
-  refit: false,
-};
+export const QUICK = { epochs: 4, width: 32, embeddingWidth: 12, refit: false };
 
 /** Opens the run's Neo4j for one test file, with shorthands that run jobs to their end. */
 export function useServices() {
