@@ -62,7 +62,7 @@ export type ErrorRate = 'missed' | 'falseAlarms' | 'wrong';
 export interface GroupRates extends Record<ErrorRate, Estimate | null> {
   attribute: string;
   group: string;
-  learners: number | null;
+  learners: number;
 }
 
 export interface Disparity {

@@ -79,6 +79,9 @@ export interface Disclosure {
   protocol?: 'honest' | 'paper';
 }
 
+/** Marking takes time, and a MOOC's dropout label is about the ten days after the end. */
+const RESULT_DELAY = 12;
+
 export type Observe = (enrollment: EnrollmentRecord, day: number) => Observation;
 
 /** Returns what cuts an enrollment of `course` at a day. */
@@ -142,14 +145,14 @@ function staysBefore(stays: Stay[], own: Course, day: number): NonNullable<Obser
   });
 }
 
-/** A withdrawal is known on its day, and any other result once the course has ended. */
+/** A withdrawal is known on its day, and any other result some time after the course has ended. */
 function episodesBefore(runs: OtherRun[], own: Course, day: number): Episode[] {
   return runs.flatMap(({ registeredDay, withdrawnDay, result, ...course }) => {
     const shift = daysBetween(own, course);
     const lastDay = shift + (course.end ?? Infinity);
     const ending =
       withdrawnDay === null
-        ? result && { day: lastDay, result }
+        ? result && { day: lastDay + RESULT_DELAY, result }
         : { day: shift + withdrawnDay, result: 'withdrawn' as const };
     const joinedDay = registeredDay === null ? (ending?.day ?? lastDay) : shift + registeredDay;
     return joinedDay < day ? { joinedDay, lastDay, ending: ending && ending.day < day ? ending : null } : [];

@@ -113,7 +113,10 @@ export function profileReader(columns: ProfileColumns): (observation: Observatio
 }
 
 /** The attributes that the columns read, and that nobody among `observations` has in the same form. */
-export function absentAttributes(observations: Observation[], columns: ProfileColumns): string[] {
+export function absentAttributes(
+  observations: Observation[],
+  columns: Pick<ProfileColumns, 'attributes'>,
+): string[] {
   const [present, numeric] = [new Set<string>(), new Set<string>()];
   for (const { attributes } of observations) {
     for (const { name, number } of attributes) (number === null ? present : numeric).add(name);

@@ -48,7 +48,7 @@ describe('from files to predictions, each step in a new process', () => {
       '--target',
       'fail',
       '--architecture',
-      'app-tgn',
+      'early-warning',
       '--test-learners',
       list,
       ...QUICK_FLAGS,
@@ -62,7 +62,7 @@ describe('from files to predictions, each step in a new process', () => {
       lastImport: { format: 'oulad' },
     });
     expect(model).toMatchObject({
-      architecture: 'APP_TGN',
+      architecture: 'EARLY_WARNING',
       target: 'FAIL',
       device: 'CPU:0',
       split: { test: 7 },

@@ -108,7 +108,10 @@ it('keeps a model that has scored only some courses from taking over, except on 
   const whole = await app.train({ dataset, day: 7 });
   await app.predict({ model: whole });
   // One head, and one window: a split and an unstack that each have a single part.
-  const trial = await app.train({ dataset, day: 3, settings: { heads: 1, window: 30 } });
+  const settings = { epochs: 2, heads: 1, window: 30, dictionarySize: 10, refit: false };
+  const { model: trial } = await app.succeed(
+    trainingJob(app.database, { dataset, day: 3, architecture: 'APP_TGN', device: 'CPU', settings }),
+  );
   await app.predict({ model: trial, courses: 'BBB*' });
   expect(await current()).toEqual([whole]);
 

@@ -20,7 +20,6 @@ import { attributesOf, tableOf } from '../support/learning.js';
 import { simulatedCourses } from '../support/records.js';
 import { cpu } from '../support/reference.js';
 import { ignore } from '../support/scratch.js';
-import { QUICK } from '../support/services.js';
 
 const BINARY = { classes: ['Pass', 'AtRisk'], adverseCount: 1 };
 const SIMULATION = { learners: 1200, subjects: 1, terms: 3, days: 28 };
@@ -57,8 +56,7 @@ let courses, weekly;
 beforeAll(async () => {
   courses = await simulatedCourses(SIMULATION);
   weekly = await documented(courses, {
-    name: 'APP_TGN',
-    settings: { ...QUICK, epochs: 8, learningRate: 0.02 },
+    name: 'EARLY_WARNING',
   });
 });
 
@@ -89,7 +87,7 @@ describe('the card', () => {
 
   it('says that a model of shuffled labels is no better than chance', async () => {
     const shuffled = await simulatedCourses({ ...SIMULATION, learners: 600, signal: 0 });
-    const { model, markdown } = await documented(shuffled, { settings: { stages: 2 } });
+    const { model, markdown } = await documented(shuffled, { name: 'EARLY_WARNING' });
     expect(model.verdict.skill).toBe('NO_BETTER_THAN_CHANCE');
     expect(markdown).toContain('The model is no better than chance');
   });
@@ -168,7 +166,7 @@ describe('errors by protected group', () => {
     const biased = changed(courses, (each) =>
       isHidden(each) ? { log: allocateLog(0), submissions: [], ties: [] } : {},
     );
-    const { card, markdown } = await documented(biased, { day: 21 });
+    const { card, markdown } = await documented(biased, { name: 'EARLY_WARNING', day: 21 });
     expect(card.fairness.findings).toContainEqual(
       expect.objectContaining({ attribute: 'gender', group: 'F' }),
     );
@@ -209,6 +207,18 @@ describe('errors by protected group', () => {
       falseAlarms: null,
       wrong: null,
     });
+  });
+
+  it("does not name a group of one, nor let its error be found from the others' rates", () => {
+    const rows = Array.from({ length: 100 }, (_, row) => rowOf({ learner: `r${row}` }, row % 2, 0.9));
+    const { groups } = fairnessOf(rows, BINARY, ({ learner }) => ({
+      learner,
+      attributes: [
+        { name: 'illness', value: learner === 'r1' ? 'rare' : 'none', number: null, protected: true },
+      ],
+    }));
+    // The one is at risk, so no false alarm can be theirs.
+    expect(groups).toMatchObject([{ group: 'none', missed: null, wrong: null, falseAlarms: { value: 1 } }]);
   });
 });
 

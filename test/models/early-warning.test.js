@@ -102,6 +102,34 @@ describe('signals', () => {
     expect(named('c', 1)).toMatchObject({ ...before, 'takes another': 0, 'left one that is running': 1 });
   });
 
+  it("wait for a MOOC's dropout label, which is about the days after its course's end", () => {
+    const otherRuns = [
+      { start: '2026-01-29', end: 30, registeredDay: null, withdrawnDay: null, result: 'passed' },
+    ];
+    const mooc = signalsOf({ ...course, enrollments: [enrollmentOf({ otherRuns })] }, [37, 50]);
+    expect([0, 1].map((index) => mooc.named('a', index)['passed another'])).toEqual([0, 1]);
+  });
+
+  it('stay small where the only marks are 0 or negative', () => {
+    for (const score of [0, -1]) {
+      const enrollments = [enrollmentOf({ submissions: [handIn('essay', 1, score)] })];
+      const row = signalsOf({ ...course, enrollments }, [5]).rowOf('a');
+      expect(row.filter((value) => Math.abs(value) > 5)).toEqual([]);
+    }
+  });
+
+  it('of a copy do not depend on which day was read last', () => {
+    const {
+      observe,
+      reader,
+      classDays: [later],
+    } = signalsOf(course, [20]);
+    const copy = observe(course.enrollments[1], 20);
+    const before = reader.ofOutsider(copy, later);
+    reader.at(observe(course.enrollments[1], 2), [2], { keep: true });
+    expect(reader.ofOutsider(copy, later)).toEqual(before);
+  });
+
   it('are the same whichever days are asked for, and for a copy that stands outside the class', async () => {
     const [simulated] = await simulatedCourses({ learners: 30, subjects: 1, terms: 1, days: 49 });
     const property = fc.property(
@@ -165,6 +193,13 @@ describe('the network', async () => {
       [...byLearner((await score(course, [running.observedUntil]))[0]).values()].flat();
     expect(enrollments.some(({ submissions }) => submissions.length > 0)).toBe(true);
     expectClose(await risksIn({ ...running, enrollments }), await risksIn(running));
+  });
+
+  it('warns of a column that it reads and a course lacks', async () => {
+    const { scoring } = await teach(courses, 'EARLY_WARNING', { ...SMALL, epochs: 1 });
+    const enrollments = running.enrollments.map((each) => ({ ...each, attributes: [] }));
+    expect((await scoring(running, [14])).warnings).toEqual([]);
+    expect((await scoring({ ...running, enrollments }, [14])).warnings.join()).toContain('reads education');
   });
 
   it('loses weights with each ablation that the data can show, and with each input omitted', async () => {

@@ -20,8 +20,8 @@ class GroupRatesType {
   @Field(() => String, { description: 'Its value, a band of values, or `(other)` for the rare ones.' })
   group!: string;
 
-  @Field(() => Int, { nullable: true, description: 'How many were tested. Null for fewer than 5.' })
-  learners!: number | null;
+  @Field(() => Int, { description: 'How many were tested. A group of fewer than 5 is not listed.' })
+  learners!: number;
 
   @Field(() => EstimateType, {
     nullable: true,

@@ -1,6 +1,6 @@
 // Marks and deadlines. Work is also missed where the class has handed it in, so it needs no due day.
 import type { Submission } from '../../domain/course.ts';
-import { maximum, mean, scaleOf, sum } from '../../numeric/statistics.ts';
+import { maximum, mean, sum } from '../../numeric/statistics.ts';
 import { courseworkOf } from '../measures.ts';
 import type { CourseOutline } from '../observation.ts';
 import { type ClassDay, logged, type Row, type Seat, type SignalGroup } from './row.ts';
@@ -12,6 +12,7 @@ const LEAST_WEIGHT = 0.1;
 /** Of the highest mark: what is added to the deviation of marks, so that a point among equals is no outlier. */
 const LEAST_SPREAD = 0.05;
 const FAILING_SHARE = 0.4;
+const FARTHEST_LEAD = 5;
 const FARTHEST_DEADLINE = 60;
 
 /** What the class has made of one assessment so far. */
@@ -66,13 +67,14 @@ export function courseworkSignals(course: CourseOutline): SignalGroup {
     }
     for (const [classDay, own] of tallies) {
       const norms = own.map(({ count, marks }, position): Norm => {
-        const [scale, highest] = [scaleOf(marks), Math.max(1e-9, maximum(marks))];
+        // A penalty can make a mark negative, and all that are in so far may be 0.
+        const [usual, highest] = [mean(marks), Math.max(1e-9, maximum(marks.map(Math.abs)))];
         const age = Number.isFinite(dueDays[position]) ? classDay.day - dueDays[position] : 0;
         return {
           handed: count / Math.max(1, classDay.starts.size),
           highest,
-          mean: scale.mean,
-          spread: Math.min(scale.deviation, highest) + LEAST_SPREAD * highest,
+          mean: usual,
+          spread: Math.sqrt(mean(marks.map((mark) => (mark - usual) ** 2))) + LEAST_SPREAD * highest,
           fresh: weights[position] * Math.exp(-Math.max(0, age) / 30),
           near: weights[position] * Math.exp(-Math.abs(age) / 7),
         };
@@ -91,7 +93,7 @@ export function courseworkSignals(course: CourseOutline): SignalGroup {
       const [handed, norm] = [latest[position], norms[position]];
       expected += norm.handed * weights[position];
       if (handed?.score == null) continue;
-      const mark = Math.min(1, handed.score / norm.highest);
+      const mark = Math.max(0, Math.min(1, handed.score / norm.highest));
       const lead = (handed.score - norm.mean) / norm.spread;
       // Bounded, as a rank is, so that one very low mark does not outweigh the others.
       const bounded = lead / (1 + Math.abs(lead));
@@ -104,7 +106,7 @@ export function courseworkSignals(course: CourseOutline): SignalGroup {
       standing += bounded;
       weightedStanding += weights[position] * bounded;
       fresh += norm.fresh;
-      freshStanding += norm.fresh * lead;
+      freshStanding += norm.fresh * Math.max(-FARTHEST_LEAD, Math.min(FARTHEST_LEAD, lead));
       earned += norm.handed * weights[position] * mark;
       if (handed.day >= lastDay) [lastDay, lastMark, lastStanding] = [handed.day, mark, bounded];
     }

@@ -1,14 +1,15 @@
 // How many classmates a learner is tied to, and how those are doing.
 import type { Tie } from '../../domain/course.ts';
 import type { Lead } from './resources.ts';
-import { logged, Row, type Seat, type SignalGroup } from './row.ts';
+import { type ClassDay, logged, Row, type Seat, type SignalGroup } from './row.ts';
 
 export function peerSignals(leads: { marks: Lead; activity: Lead }): SignalGroup {
   /** Ties count both ways. Each is kept under the learner whom it reaches, and names the one who made it. */
-  const received = new Map<string, Tie[]>();
+  const receivedBy = new WeakMap<ClassDay, Map<string, Tie[]>>();
 
-  const survey = (seats: Seat[]) => {
-    received.clear();
+  const survey = (seats: Seat[], days: ClassDay[]) => {
+    const received = new Map<string, Tie[]>();
+    for (const day of days) receivedBy.set(day, received);
     for (const { observation } of seats) {
       for (const tie of observation.ties) {
         const reversed = { ...tie, to: observation.learner };
@@ -18,8 +19,10 @@ export function peerSignals(leads: { marks: Lead; activity: Lead }): SignalGroup
   };
 
   const write = ({ observation: { learner, ties }, rows }: Seat) => {
+    if (rows.length === 0) return;
+    const received = receivedBy.get(rows[0].of)?.get(learner) ?? [];
     const firstDays = new Map<string, number>();
-    for (const { to, day, weight } of ties.concat(received.get(learner) ?? [])) {
+    for (const { to, day, weight } of ties.concat(received)) {
       if (to !== learner && day !== null && weight > 0)
         firstDays.set(to, Math.min(day, firstDays.get(to) ?? day));
     }

@@ -5,6 +5,7 @@ import type { Disparity, ErrorRate, Fairness, GroupRates } from '../../domain/mo
 import type { Classes } from '../../domain/scoring.ts';
 import { countOf } from '../../domain/wording.ts';
 import { difference, pValue, Sample, shareEstimate, standardError } from '../../numeric/clustered.ts';
+import { holm } from '../../numeric/paired-tests.ts';
 import { sum } from '../../numeric/statistics.ts';
 import { attributeClasses } from '../attribute-classes.ts';
 import { isAdverse } from '../metrics.ts';
@@ -49,14 +50,13 @@ export function fairnessOf(
   const rates: ErrorRate[] = labeling.adverseCount > 0 ? ['missed', 'falseAlarms'] : ['wrong'];
 
   const tests = attributes.flatMap((groups) => rates.flatMap((rate) => testsOf(groups, rate)));
-  // Holm's rule: the smallest p must clear the strictest bar, and the first that fails ends the findings.
-  const ranked = tests.toSorted((a, b) => a.p - b.p);
-  const failed = ranked.findIndex(({ p }, rank) => p > FALSE_FINDINGS / (ranked.length - rank));
-  const found = new Set(failed < 0 ? ranked : ranked.slice(0, failed));
-  const findings = tests.filter((test) => found.has(test)).map(({ finding }) => finding);
+  const adjusted = holm(tests.map(({ p }) => p));
+  const findings = tests
+    .filter((_, test) => Number(adjusted[test]) <= FALSE_FINDINGS)
+    .map(({ finding }) => finding);
   return {
     summary: summaryOf(names.size, tests.length, findings),
-    groups: attributes.flat().map(ratesOf),
+    groups: attributes.flatMap((groups) => shownOf(groups, tallies)),
     findings,
   };
 }
@@ -104,14 +104,28 @@ function rateOf(sample: Sample<Tally>, rate: ErrorRate, counts: (tally: Tally) =
   return statistic && statistic.size >= FEWEST_FOR_A_RATE ? statistic : null;
 }
 
-function ratesOf({ attribute, group, members }: Group): GroupRates {
-  const sample = new Sample(members);
+/** A tiny group is not even named. Nor may its errors be found by taking the others' from the card's totals. */
+function shownOf(groups: Group[], everyone: Tally[]): GroupRates[] {
+  const named = groups.filter(({ members }) => new Sample(members).learners >= FEWEST_TO_COUNT);
   const [missed, falseAlarms, wrong] = (['missed', 'falseAlarms', 'wrong'] as const).map((rate) => {
-    const statistic = rateOf(sample, rate);
-    return statistic && shareEstimate(statistic);
+    const statistics = named.map(({ members }) => rateOf(new Sample(members), rate));
+    const shown = new Set(named.flatMap(({ members }, group) => (statistics[group] ? members : [])));
+    const rest = new Sample(everyone.filter((tally) => tally[rate].chances > 0 && !shown.has(tally)))
+      .learners;
+    const sizes = statistics.map((statistic) => statistic?.size ?? Infinity);
+    const cover = rest > 0 && rest < FEWEST_TO_COUNT ? sizes.indexOf(Math.min(...sizes)) : null;
+    return statistics.map((statistic, group) =>
+      statistic && group !== cover ? shareEstimate(statistic) : null,
+    );
   });
-  const learners = sample.learners < FEWEST_TO_COUNT ? null : sample.learners;
-  return { attribute, group, learners, missed, falseAlarms, wrong };
+  return named.map(({ attribute, group, members }, index) => ({
+    attribute,
+    group,
+    learners: new Sample(members).learners,
+    missed: missed[index],
+    falseAlarms: falseAlarms[index],
+    wrong: wrong[index],
+  }));
 }
 
 /** Each group against the others who declare the attribute. */

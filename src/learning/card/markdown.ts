@@ -241,7 +241,7 @@ function fairnessOf(
       ['Group', 'Learners', ...rates.map((rate) => RATE_TITLES[rate])],
       groups.map((row) => [
         `${row.attribute}: ${row.group}`,
-        row.learners === null ? 'few' : formatCount(row.learners),
+        formatCount(row.learners),
         ...rates.map((rate) => (row[rate] ? percentWithInterval(row[rate]) : 'too few to tell')),
       ]),
     ),

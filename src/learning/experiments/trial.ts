@@ -52,7 +52,7 @@ export type RunTrials = (trials: Trial[]) => Promise<Outcome[]>;
 
 export function lessonOf(trial: Omit<Trial, 'title' | 'setAside'>): Lesson {
   const { target, attribute, day, seed, test } = trial;
-  const settings = { ...fullSettingsOf(trial), refit: false };
+  const settings = fullSettingsOf(trial);
   const architecture = architectureNamed(trial.architecture);
   return { architecture, target, attribute, day, seed, test, settings, measuredOnly: true };
 }

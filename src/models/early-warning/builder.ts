@@ -2,6 +2,7 @@
 import { inBatches } from '../../domain/batches.ts';
 import { subjectOf } from '../../domain/subject.ts';
 import { readableDaysOf } from '../../features/daily-activity.ts';
+import { absentAttributes } from '../../features/profile.ts';
 import { sum } from '../../numeric/statistics.ts';
 import { emptyFeed, floats, indices, type Inputs } from '../../tensor/inputs.ts';
 import { dense, dropout } from '../../tensor/layers.ts';
@@ -58,6 +59,7 @@ export function build(preparation: Preparation, settings: Settings, classCount: 
     readableDays: ({ observation, days }) =>
       kinds.length === 0 ? days : readableDaysOf(observation, days, kinds),
     whyUnreadable: 'their course or their log has no kind of activity that the model has seen',
+    missingInputs: (observations) => absentAttributes(observations, preparation),
     plan(questions, shardSize, { random: isTraining }): Plan<Shapes> {
       const total = sum(questions.map(({ days }) => days.length));
       const rows = isTraining
