@@ -22,8 +22,10 @@ export function namesOf(course: CourseOutline, grain: Grain): string[] {
 export function rankByReach(observations: Observation[], grain: Grain): string[] {
   const reach = new Map<string, number>();
   for (const { course, log } of observations) {
-    for (const position of new Set(log[grain])) {
-      if (position < 0) continue;
+    const isCounted = new Uint8Array(grain === 'kind' ? course.kinds.length : course.resources.length);
+    for (const position of log[grain]) {
+      if (position < 0 || isCounted[position]) continue;
+      isCounted[position] = 1;
       const name = grain === 'kind' ? course.kinds[position] : course.resources[position].key;
       reach.set(name, (reach.get(name) ?? 0) + 1);
     }

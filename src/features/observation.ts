@@ -177,7 +177,7 @@ export function tiesBefore(ties: Tie[], day: number): Tie[] {
 type Presence = Pick<Enrollment, 'registeredDay' | 'withdrawnDay'>;
 
 /** The first and last days at which a learner is known to be enrolled. */
-export function enrolledSpan({ registeredDay, withdrawnDay }: Presence): { first: number; last: number } {
+function enrolledSpan({ registeredDay, withdrawnDay }: Presence): { first: number; last: number } {
   return { first: registeredDay === null ? -Infinity : registeredDay + 1, last: withdrawnDay ?? Infinity };
 }
 

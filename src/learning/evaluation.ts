@@ -62,10 +62,13 @@ export async function test(
   for (const example of parts.training) counts[example.label] += daysOf(example).length;
   const shares = counts.map((count) => count / sum(counts));
   const judge = await compileJudge(session, network, parts.test, daysOf);
-  return (await judge()).map((answer) => ({
-    ...answer,
+  return (await judge()).map(({ day, example, label, probabilities }) => ({
+    day,
+    example,
+    label,
+    probabilities,
     shares,
-    stage: stageCount === null ? null : 1 + answer.example.stageDays.indexOf(answer.day),
+    stage: stageCount === null ? null : 1 + example.stageDays.indexOf(day),
   }));
 }
 

@@ -1,6 +1,6 @@
 import type { Fit } from '../domain/model.ts';
 import { partOf, type Progress } from '../domain/progress.ts';
-import type { Builder } from '../models/architecture.ts';
+import type { Builder, Network } from '../models/architecture.ts';
 import type { Random } from '../numeric/random.ts';
 import { sum } from '../numeric/statistics.ts';
 import type { Processor } from '../tensor/processor.ts';
@@ -9,6 +9,8 @@ import { calibrate, undoing } from './calibration.ts';
 import { compileJudge, measuredDays, test } from './evaluation.ts';
 import type { Example, Task } from './examples.ts';
 import { classWeightsOf, train } from './trainer.ts';
+
+const CALIBRATION_DRAWS = 4;
 
 interface Fitting {
   training: Example[];
@@ -73,9 +75,9 @@ export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
   const first = await fitTo(fitting.training, fitting.validation, settings.epochs);
   const { history, bestEpoch } = first;
   const answers = await Session.with(processor, first.network.scope, first.weights, async (session) => {
-    const network = { ...first.network, calibration: first.undone };
+    const [network, days] = [{ ...first.network, calibration: first.undone }, random.fork('calibration')];
     const judge = await compileJudge(session, network, fitting.validation, (each) =>
-      measuredDays(each, task),
+      calibrationDays(each, network, task, days),
     );
     return judge();
   });
@@ -98,4 +100,14 @@ export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
     fits.push({ preparation: fitted.preparation, weights: fitted.weights, calibration, heldOut });
   }
   return { fits, history, bestEpoch, tested };
+}
+
+/** A few draws of the days that teach say as much as every week would, at a fraction of the cost. */
+function calibrationDays(example: Example, network: Network, task: Task, random: Random): number[] {
+  if (!network.supervisedDays || task.stageCount !== null) return measuredDays(example, task);
+  const draws = Array.from(
+    { length: CALIBRATION_DRAWS },
+    () => network.supervisedDays?.(example, random) ?? [],
+  );
+  return [...new Set(draws.flat())].sort((a, b) => a - b);
 }

@@ -90,7 +90,7 @@ export async function learn(
     );
     fits.push(...result.fits.map((fit) => ({ ...fit, stage })));
     history.push(...result.history.map((epoch) => ({ ...epoch, stage })));
-    tested.push(result.tested.map((each) => ({ ...each, stage: stage ?? each.stage })));
+    tested.push(stage === null ? result.tested : result.tested.map((each) => ({ ...each, stage })));
     bestEpoch = result.bestEpoch;
   }
 

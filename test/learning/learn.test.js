@@ -5,13 +5,13 @@ import { appTgn } from '../../src/models/app-tgn/index.ts';
 import { simulatedCourses } from '../support/records.js';
 import { cpu } from '../support/reference.js';
 import { ignore } from '../support/scratch.js';
-import { QUICK } from '../support/services.js';
+import { QUICK_APP_TGN } from '../support/registry.js';
 
 function learnFrom(courses, { settings, architecture = appTgn, ...more } = {}) {
   const lesson = { architecture, target: 'AT_RISK', day: 28, seed: 1, test: null, ...more };
   return learn(
     courses,
-    { ...lesson, settings: parseSettings(appTgn, { ...QUICK, ...settings }) },
+    { ...lesson, settings: parseSettings(appTgn, { ...QUICK_APP_TGN, ...settings }) },
     cpu,
     ignore,
   );

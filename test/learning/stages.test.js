@@ -12,7 +12,7 @@ import { byLearner, teach } from '../support/learning.js';
 import { simulatedCourses } from '../support/records.js';
 import { cpu, expectClose } from '../support/reference.js';
 import { ignore } from '../support/scratch.js';
-import { QUICK } from '../support/services.js';
+import { QUICK_APP_TGN } from '../support/registry.js';
 
 it('divides a course equally, and places any day at the nearest stage', () => {
   expect(stageDays({ end: 268 }, 5)).toEqual([54, 108, 161, 215, 268]);
@@ -37,7 +37,7 @@ it('measures each of five stages, and is more often right at the last than at th
 
 describe.each([
   ['A_MTGCN', {}],
-  ['APP_TGN', QUICK],
+  ['APP_TGN', QUICK_APP_TGN],
 ])('with %s', (name, settings) => {
   const learnFrom = (course) =>
     teach([course], name, { ...settings, stages: 2, epochs: 1, refit: true, cuts: [60] }, { target: 'TIER' });

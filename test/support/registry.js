@@ -13,3 +13,13 @@ export function smallSettings(name) {
   const { shape } = ARCHITECTURES[name].settings;
   return { shards: 1, ...Object.fromEntries(Object.entries(SMALL).filter(([setting]) => setting in shape)) };
 }
+
+export const QUICK_APP_TGN = {
+  epochs: 2,
+  memoryWidth: 8,
+  hiddenWidth: 8,
+  keyWidth: 8,
+  fusionWidth: 12,
+  dictionarySize: 10,
+  refit: false,
+};

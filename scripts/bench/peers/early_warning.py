@@ -1,4 +1,4 @@
-"""The early warning network in PyTorch, from OULAD's tables in memory to four days of predictions for 2014B.
+"""The early warning network in PyTorch, from OULAD's tables in memory to weekly predictions for 2014B.
 
 usage: early_warning.py OULAD_FOLDER TASK_FILE
 """
@@ -12,9 +12,10 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import torch
+from sklearn.metrics import roc_auc_score
 from torch import nn
 
-from common import peak_megabytes, report, scores
+from common import peak_megabytes, report
 from optimizer import new_optimizer
 from signals import load, signals_at
 
@@ -74,9 +75,10 @@ def fit(x, subject, y, training, validation):
 
 def train_and_score(data):
     people = data[0]
-    tested = people.course[people.code_presentation == "2014B"].unique()
-    row, day, in_class, as_is, slack = signals_at(data, task.days | dict.fromkeys(tested, task.scored), task.kinds)
-    is_test = people.course.isin(tested).to_numpy()[row]
+    tested = people[people.code_presentation == "2014B"].groupby("course").module_presentation_length.first()
+    weekly = {course: range(7, length + 1, 7) for course, length in tested.items()}
+    row, day, in_class, as_is, slack = signals_at(data, task.days | weekly, task.kinds)
+    is_test = people.course.isin(weekly).to_numpy()[row]
     known = as_is[~is_test]
     as_is = (as_is - np.nanmean(known, 0)) / np.hypot(np.nanstd(known, 0), slack)
     numbers = people[["num_of_prev_attempts", "studied_credits"]]
@@ -92,14 +94,16 @@ def train_and_score(data):
     fit(x, subject, y, training, validation[:: task.stride])
     network = fit(x, subject, y, torch.cat([training, validation]), None)
     with torch.no_grad():
-        return network, day[is_test], y[test].numpy(), network(x[test], subject[test]).softmax(1).numpy()
+        probabilities = torch.cat([network(x[part], subject[part]) for part in test.split(4096)]).softmax(1).numpy()
+    day, labels = day[is_test], y[test].numpy()
+    return network, {each: roc_auc_score(labels[day == each], probabilities[day == each, 1]) for each in np.unique(day)}
 
 
 data, seconds, epoch_seconds, peaks = load(sys.argv[1]), [], [], []
 for _ in range(task.runs):
     torch.manual_seed(0)
     start = time.perf_counter()
-    network, day, labels, probabilities = train_and_score(data)
+    network, aucs = train_and_score(data)
     seconds.append(time.perf_counter() - start)
     peaks.append(peak_megabytes())
 report(
@@ -107,5 +111,5 @@ report(
     epochSeconds=epoch_seconds,
     parameters=sum(weight.numel() for weight in network.parameters()),
     peakMegabytes=peaks[0],
-    auc=np.mean([scores(labels[day == each], probabilities[day == each])["auc"] for each in task.scored]),
+    auc=np.mean([aucs[each] for each in task.scored]),
 )

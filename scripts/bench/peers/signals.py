@@ -8,6 +8,7 @@ from common import COURSE, load_oulad, read_oulad
 MEMORIES = (3, 7, 21, np.inf)
 BEFORE_START = 30
 RECENT_DAYS = 14
+RESULT_DELAY = 12
 NEVER = 9999
 IN_CLASS, AS_IS, BOTH = (True, False), (False, True), (True, True)
 
@@ -31,10 +32,11 @@ class Course:
         self.seat = seat
 
         clicks = clicks.sort_values("date", kind="stable")
-        self.who, self.when = seat[clicks.row], clicks.date.to_numpy()
-        self.site, sites = pd.factorize(clicks.id_site)
+        self.who, self.when = seat[clicks.row], clicks.date.to_numpy("int16")
+        site, sites = pd.factorize(clicks.id_site)
+        self.cell = self.who * len(sites) + site
         self.first, self.last = np.full((size, len(sites)), NEVER, "int16"), np.full((size, len(sites)), -NEVER, "int16")
-        self.first[self.who[::-1], self.site[::-1]] = self.when[::-1]
+        np.minimum.at(self.first.ravel(), self.cell, self.when)
         self.replayed = 0
         channel = pd.Categorical(clicks.kind, kinds).codes % (len(kinds) + 1)
         shape = (BEFORE_START + max(self.when.max(), people.module_presentation_length.max()) + 1, size, len(kinds) + 1)
@@ -71,7 +73,7 @@ class Course:
         people, others = self.people, self.others
         there = day + others.start - others.start_there
         left = others.date_unregistration < there
-        joined, ended = others.date_registration < there, others.module_presentation_length < there
+        joined, ended = others.date_registration < there, others.module_presentation_length + RESULT_DELAY < there
         result = others.final_result
         flags = [
             ended & result.isin(["Pass", "Distinction"]),
@@ -141,7 +143,7 @@ class Course:
 
     def resources(self, day, here, leads):
         new = slice(self.replayed, np.searchsorted(self.when, day))
-        self.last[self.who[new], self.site[new]] = self.when[new]
+        np.maximum.at(self.last.ravel(), self.cell[new], self.when[new])
         self.replayed = new.stop
         used, recent = (self.first < day).astype("float32"), (self.last >= day - RECENT_DAYS).astype("float32")
         users, *totals = (np.vstack([np.ones(len(here)), leads]) * here).astype("float32") @ used

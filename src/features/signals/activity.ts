@@ -36,13 +36,20 @@ export function activitySignals({ isOmitted }: Channels): SignalGroup {
 
   const write = ({ observation: { log }, rows }: Seat) => {
     const { time, kind, count, seconds } = log;
-    let [event, firstDay, lastDay, longestGap, early, spent, spentLately] = [0, NaN, NaN, 0, 0, 0, 0];
+    let event = 0;
+    let firstDay = NaN;
+    let lastDay = NaN;
+    let longestGap = 0;
+    let early = 0;
+    let spent = 0;
+    let spentLately = 0;
     sums.fill(0);
     for (const row of rows) {
       const { day } = row.of;
       while (event < time.length && time[event] < day * SECONDS_PER_DAY) {
         const today = dayOf(time[event]);
-        let [events, spentToday] = [0, 0];
+        let events = 0;
+        let spentToday = 0;
         for (const end = (today + 1) * SECONDS_PER_DAY; event < time.length && time[event] < end; event++) {
           if (isOmitted[kind[event]]) continue;
           events += count[event];
@@ -50,7 +57,8 @@ export function activitySignals({ isOmitted }: Channels): SignalGroup {
         }
         if (events === 0) continue;
         if (Number.isNaN(firstDay)) firstDay = lastDay = today;
-        const [gap, effort] = [today - lastDay, logged(events)];
+        const gap = today - lastDay;
+        const effort = logged(events);
         for (let memory = 0; memory < MEMORIES.length; memory++) {
           const kept = FADINGS[memory](gap);
           sums[3 * memory] = kept * sums[3 * memory] + events;

@@ -68,7 +68,8 @@ export function courseworkSignals(course: CourseOutline): SignalGroup {
     for (const [classDay, own] of tallies) {
       const norms = own.map(({ count, marks }, position): Norm => {
         // A penalty can make a mark negative, and all that are in so far may be 0.
-        const [usual, highest] = [mean(marks), Math.max(1e-9, maximum(marks.map(Math.abs)))];
+        const usual = mean(marks);
+        const highest = Math.max(1e-9, maximum(marks.map(Math.abs)));
         const age = Number.isFinite(dueDays[position]) ? classDay.day - dueDays[position] : 0;
         return {
           handed: count / Math.max(1, classDay.starts.size),
@@ -85,12 +86,24 @@ export function courseworkSignals(course: CourseOutline): SignalGroup {
   };
 
   const writeMarks = (row: Row, norms: Norm[]) => {
-    let [count, total, lowest, fails, weight, weighted] = [0, 0, Infinity, 0, 0, 0];
-    let [standing, weightedStanding, fresh, freshStanding] = [0, 0, 0, 0];
-    let [lastDay, lastMark, lastStanding] = [-Infinity, NaN, NaN];
-    let [earned, expected] = [0, 0];
+    let count = 0;
+    let total = 0;
+    let lowest = Infinity;
+    let fails = 0;
+    let weight = 0;
+    let weighted = 0;
+    let standing = 0;
+    let weightedStanding = 0;
+    let fresh = 0;
+    let freshStanding = 0;
+    let lastDay = -Infinity;
+    let lastMark = NaN;
+    let lastStanding = NaN;
+    let earned = 0;
+    let expected = 0;
     for (let position = 0; position < work.length; position++) {
-      const [handed, norm] = [latest[position], norms[position]];
+      const handed = latest[position];
+      const norm = norms[position];
       expected += norm.handed * weights[position];
       if (handed?.score == null) continue;
       const mark = Math.max(0, Math.min(1, handed.score / norm.highest));
@@ -108,7 +121,10 @@ export function courseworkSignals(course: CourseOutline): SignalGroup {
       fresh += norm.fresh;
       freshStanding += norm.fresh * Math.max(-FARTHEST_LEAD, Math.min(FARTHEST_LEAD, lead));
       earned += norm.handed * weights[position] * mark;
-      if (handed.day >= lastDay) [lastDay, lastMark, lastStanding] = [handed.day, mark, bounded];
+      if (handed.day < lastDay) continue;
+      lastDay = handed.day;
+      lastMark = mark;
+      lastStanding = bounded;
     }
     row.both('has a mark', Number(count > 0));
     row.both('mean mark', total / count);
@@ -125,10 +141,22 @@ export function courseworkSignals(course: CourseOutline): SignalGroup {
 
   const writeDeadlines = (row: Row, norms: Norm[], calendar: Calendar) => {
     const { day } = row.of;
-    let [missed, missedWeight, behind, behindWeight, behindLately, pending] = [0, 0, 0, 0, 0, 0];
-    let [ahead, banked, timed, lateness, late, lastDay, lastLateness] = [0, 0, 0, 0, 0, -7, 0];
+    let missed = 0;
+    let missedWeight = 0;
+    let behind = 0;
+    let behindWeight = 0;
+    let behindLately = 0;
+    let pending = 0;
+    let ahead = 0;
+    let banked = 0;
+    let timed = 0;
+    let lateness = 0;
+    let late = 0;
+    let lastDay = -7;
+    let lastLateness = 0;
     for (let position = 0; position < work.length; position++) {
-      const [handed, norm] = [latest[position], norms[position]];
+      const handed = latest[position];
+      const norm = norms[position];
       if (!handed) {
         const isDue = Number(dueDays[position] < day);
         missed += isDue;
@@ -147,7 +175,9 @@ export function courseworkSignals(course: CourseOutline): SignalGroup {
       timed += Number(isTimed);
       lateness += bounded;
       if (delay > 0) late += weights[position];
-      if (handed.day >= lastDay) [lastDay, lastLateness] = [handed.day, bounded];
+      if (handed.day < lastDay) continue;
+      lastDay = handed.day;
+      lastLateness = bounded;
     }
     row.both('missed', logged(missed));
     row.both('share missed', missedWeight / (calendar.dueWeight + 1e-9));

@@ -32,7 +32,8 @@ export function resourceSignals(
   /** Calls `visit` for each row, with how many of `used` had been used before its day. */
   const replay = ({ observation: { log }, rows }: Seat, visit: (row: Row, usedCount: number) => void) => {
     const { time, resource, kind, count } = log;
-    let [event, usedCount] = [0, 0];
+    let event = 0;
+    let usedCount = 0;
     for (const row of rows) {
       for (const end = row.of.day * SECONDS_PER_DAY; event < time.length && time[event] < end; event++) {
         const own = resource[event];
@@ -55,7 +56,9 @@ export function resourceSignals(
     }
     const tally = (row: Row, usedCount: number) => {
       const { resources } = normsOf.get(row.of) as Norms;
-      const [since, marks, activity] = [row.of.day - RECENT_DAYS, leads.marks(row), leads.activity(row)];
+      const since = row.of.day - RECENT_DAYS;
+      const marks = leads.marks(row);
+      const activity = leads.activity(row);
       for (let index = 0; index < usedCount; index++) {
         const at = FIELDS * used[index];
         resources[at + REACH] += 1;
@@ -80,8 +83,16 @@ export function resourceSignals(
   const writeRow = (row: Row, usedCount: number) => {
     const { resources, totals } = normsOf.get(row.of) as Norms;
     const since = row.of.day - RECENT_DAYS;
-    let [all, core, rare, marks, activity] = [0, 0, 0, 0, 0];
-    let [recentCount, newCount, recent, recentMarks, recentActivity] = [0, 0, 0, 0, 0];
+    let all = 0;
+    let core = 0;
+    let rare = 0;
+    let marks = 0;
+    let activity = 0;
+    let recentCount = 0;
+    let newCount = 0;
+    let recent = 0;
+    let recentMarks = 0;
+    let recentActivity = 0;
     for (let index = 0; index < usedCount; index++) {
       const at = FIELDS * used[index];
       const reach = resources[at + REACH];

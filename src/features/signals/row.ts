@@ -68,7 +68,9 @@ export interface SignalGroup {
   write(seat: Seat): void;
 }
 
+const LOGARITHMS = Float64Array.from({ length: 4096 }, (_, count) => Math.log(1 + count));
+
 /** Several times as fast as `Math.log1p`, whose precision near 0 is of no use here. */
 export function logged(count: number): number {
-  return count === 0 ? 0 : Math.log(1 + count);
+  return (count & (LOGARITHMS.length - 1)) === count ? LOGARITHMS[count] : Math.log(1 + count);
 }

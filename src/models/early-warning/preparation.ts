@@ -25,6 +25,8 @@ export interface Preparation {
   attributes: AttributeColumn[];
   /** The days at which each training course teaches. */
   courses: { key: string; days: number[] }[];
+  /** Whether each example is of one day, rather than of all the days at which the learner was enrolled. */
+  isByDay: boolean;
   /** Those that have a vector, which all of their runs share. */
   subjects: string[];
   /** An epoch shows an enrollment at one in this many of its days. */
@@ -62,12 +64,15 @@ export function prepare(spans: Span[], settings: Settings, random: Random): Prep
     .sort(compareKeys);
 
   const dayCount = Math.max(FEWEST_DAYS, Math.min(MOST_DAYS, Math.floor(WANTED_ROWS / spans.length)));
+  const isByDay = spans.every(({ firstDay, observation }) => firstDay === observation.day);
   const classOf = classReader(channels, settings);
   const { signals } = classOf(observations[0]);
   const moments = new Moments(signals.length);
   const courses = byCourse(spans, ({ observation }) => observation).map(({ own, latest }) => {
     const { key } = latest.course;
-    const days = teachingDays(own, latest.day, dayCount, random.fork(key));
+    const days = isByDay
+      ? [...new Set(own.map(({ firstDay }) => firstDay))].sort((a, b) => a - b)
+      : teachingDays(latest.day, dayCount, random.fork(key));
     for (const { day, starts, values } of classOf(latest).at(latest, days, { keep: true })) {
       for (const { observation, firstDay } of own) {
         const start = starts.get(observation.learner);
@@ -93,6 +98,7 @@ export function prepare(spans: Span[], settings: Settings, random: Random): Prep
       })),
     attributes: attributes.filter(({ name }) => ablation !== 'no-attributes' && !omit.includes(name)),
     courses,
+    isByDay,
     subjects: ablation === 'no-subject' ? [] : subjectsOf(observations),
     stride: Math.max(1, Math.round(moments.rows / spans.length / DAYS_AN_EPOCH)),
   };
@@ -113,9 +119,7 @@ function subjectsOf(observations: Observation[]): string[] {
 }
 
 /** Early days lie closer together: that is when a warning is of most use, and when a class changes fastest. */
-function teachingDays(spans: Span[], last: number, count: number, random: Random): number[] {
-  if (spans.every(({ firstDay, observation }) => firstDay === observation.day))
-    return [...new Set(spans.map(({ firstDay }) => firstDay))].sort((a, b) => a - b);
+function teachingDays(last: number, count: number, random: Random): number[] {
   const [bend, straighten] = [(day: number) => (day + 14) ** 0.3, (place: number) => place ** (1 / 0.3) - 14];
   const [from, shift] = [bend(1), random.uniform()];
   const days = Array.from({ length: count - 1 }, (_, index) =>
