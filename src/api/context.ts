@@ -1,6 +1,6 @@
 import type { Services } from '../jobs/services.ts';
 import { createLoaders, type Loaders } from './loaders.ts';
-import { createMemory } from './memory.ts';
+import { createMemory, type Memory } from './memory.ts';
 
 export interface Context {
   services: Services;
@@ -11,12 +11,18 @@ export interface Context {
 
 /** Returns what makes a context for each request. */
 export function contextFactory(services: Services): () => Context {
-  const memory = createMemory();
+  let memory = createMemory();
+  // A new one, so that what a request under way has yet to add goes with the old.
+  services.erasures.onErasure(() => (memory = createMemory()));
+  const newLoaders = () => {
+    let checked: Promise<Memory> | undefined;
+    return createLoaders(services.database, () => (checked ??= services.erasures.check().then(() => memory)));
+  };
   return () => ({
     services,
-    load: createLoaders(services.database, memory),
+    load: newLoaders(),
     refresh() {
-      this.load = createLoaders(services.database, memory);
+      this.load = newLoaders();
     },
   });
 }

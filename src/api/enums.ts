@@ -57,6 +57,8 @@ export const JobKindEnum = enumType<JobKind>('JobKind', 'What a job does.', {
   TRAIN: 'Trains and measures a model.',
   PREDICT: 'Scores courses with a model.',
   EXPERIMENT: 'Trains and measures variants of a model, and keeps only their scores.',
+  FORGET: 'Erases learners from a dataset, its scorings and its models.',
+  DELETE: 'Deletes a dataset, a model or an experiment.',
 });
 
 export const JobStateEnum = enumType<JobState>('JobState', 'Where a job stands.', {

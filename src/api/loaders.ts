@@ -1,7 +1,9 @@
 import pLimit from 'p-limit';
 import { activityOver } from '../analytics/activity.ts';
 import { groupBy } from '../domain/group-by.ts';
+import { keysFor } from '../domain/learner-key.ts';
 import { courseFactsAt } from '../features/course-facts.ts';
+import { keySecret } from '../runtime/home.ts';
 import {
   type CourseKey,
   courseSizes,
@@ -20,7 +22,7 @@ import { followUpsOfCourses, followUpsOfEnrollments } from '../store/follow-ups.
 import { listJobs } from '../store/jobs.ts';
 import { type LearnerKey, learnersByKey, ownAttributes } from '../store/learners.ts';
 import { readDocument } from '../store/model-documents.ts';
-import { listModels, readModelStandings, scoringRevisions } from '../store/models.ts';
+import { listModels, noSuchModel, readModelStandings, scoringRevisions } from '../store/models.ts';
 import { readRules } from '../store/rules.ts';
 import {
   type EmbeddingKey,
@@ -42,11 +44,12 @@ export type Loaders = ReturnType<typeof createLoaders>;
 type Ids = readonly string[];
 
 /** One request's view of the store. What cannot change, or is named by its revision, is remembered across requests. */
-export function createLoaders(database: Database, memory: Memory) {
-  const remember = rememberer(memory);
+export function createLoaders(database: Database, memoryNow: () => Promise<Memory>) {
+  const remember = rememberer(memoryNow);
 
   const dataset = rowLoader(
-    (names: Ids) => listDatasets(database, names),
+    // Nearly every request starts here, so the check for erasures takes no round trip of its own.
+    async (names: Ids) => (await Promise.all([listDatasets(database, names), memoryNow()]))[0],
     ({ name }) => name,
   );
   /** What a dataset holds is fixed by its revision, except during an import. */
@@ -94,6 +97,11 @@ export function createLoaders(database: Database, memory: Memory) {
     (ids: Ids) => readPredictions(database, ids),
     ({ id }) => id,
   );
+  const learner = rowLoader(
+    (keys: readonly LearnerKey[]) => learnersByKey(database, keys),
+    ({ dataset: name, key }) => ({ dataset: name, key }),
+  );
+  let secret: Promise<string> | undefined;
   const predictionReads = new Barrier();
   const inferred = rowsLoader(
     (keys: readonly InferenceKey[]) => readInferredAttributes(database, keys),
@@ -158,10 +166,12 @@ export function createLoaders(database: Database, memory: Memory) {
     ...catalogLoaders(database),
     ...experimentLoaders(database),
 
-    learner: rowLoader(
-      (keys: readonly LearnerKey[]) => learnersByKey(database, keys),
-      ({ dataset: name, key }) => ({ dataset: name, key }),
-    ),
+    learner,
+    /** For what a user typed: a key, or the e-mail address or name that a key is the hash of. */
+    learnerCalled: async (name: string, text: string) => {
+      const keys = keysFor(await (secret ??= keySecret()), text);
+      return (await Promise.all(keys.map((key) => learner({ dataset: name, key })))).find(Boolean) ?? null;
+    },
     ownAttributes: rowsLoader(
       (keys: readonly LearnerKey[]) => ownAttributes(database, keys),
       ({ dataset: name, key }) => ({ dataset: name, key }),
@@ -186,11 +196,11 @@ export function createLoaders(database: Database, memory: Memory) {
       (datasets: Ids) => listModels(database, { datasets }),
       (row) => row.dataset,
     ),
-    /** A model that is known to exist. Its `scoringRevision` may be out of date. */
+    /** A model that is known to have existed. Its `scoringRevision` may be out of date. */
     knownModel: (id: string) =>
       remember(
         ['model', id],
-        async () => required(await model(id)),
+        async () => (await model(id)) ?? Promise.reject(noSuchModel(id)),
         () => 1000,
       ),
     modelCard: (id: string) =>
@@ -233,7 +243,7 @@ export function createLoaders(database: Database, memory: Memory) {
         ['predictions', scoring],
         async () => {
           const packed = required(await predictionReads.holdFor(predictions(scoring)));
-          return { ...packed, rows: new Map(packed.learners.map((learner, row) => [learner, row])) };
+          return { ...packed, rows: new Map(packed.learners.map((key, row) => [key, row])) };
         },
         ({ learners }) => learners.length,
       ),
@@ -252,7 +262,7 @@ export function createLoaders(database: Database, memory: Memory) {
       inferred({ dataset: name, key, model }),
     embedding: rowLoader(
       (keys: readonly EmbeddingKey[]) => readEmbeddings(database, keys),
-      ({ dataset: name, scoring, learner }) => ({ dataset: name, scoring, learner }),
+      (key) => ({ dataset: key.dataset, scoring: key.scoring, learner: key.learner }),
     ),
 
     job: rowLoader(
@@ -266,8 +276,9 @@ export function createLoaders(database: Database, memory: Memory) {
   };
 }
 
-/** For what a stored node refers to, which the store never removes. */
+/** For what a stored node refers to, which the store removes only together with it. */
 export function required<Value>(value: Value | null | undefined): Value {
-  if (value == null) throw new Error('The graph lacks a node that another refers to. Was it edited by hand?');
+  if (value == null)
+    throw new Error('The graph lacks a node that another refers to. Was it just deleted, or edited by hand?');
   return value;
 }

@@ -10,8 +10,8 @@ export function createMemory(): Memory {
   return new LRUCache({ maxSize: 3_000_000 });
 }
 
-/** Returns what computes a value once a request, and keeps it in `memory` too unless `sizeOf` is null. */
-export function rememberer(memory: Memory) {
+/** Returns what computes a value once a request, and keeps it in the server's memory too unless `sizeOf` is null. */
+export function rememberer(memoryNow: () => Promise<Memory>) {
   const thisRequest = new Map<string, Promise<object>>();
   return <Value extends object>(
     parts: unknown[],
@@ -21,6 +21,7 @@ export function rememberer(memory: Memory) {
     const key = JSON.stringify(parts);
     const find = async () => {
       if (!sizeOf) return compute();
+      const memory = await memoryNow();
       const kept = memory.get(key);
       if (kept) return kept;
       const value = await compute();

@@ -1,9 +1,10 @@
-import { constants, createWriteStream } from 'node:fs';
-import { access, rename, rm, stat } from 'node:fs/promises';
+import { constants } from 'node:fs';
+import { access, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
 import { messageOf, UserError } from '../domain/errors.ts';
+import { writePrivately } from './private-file.ts';
 
 export async function requireWritable(file: string): Promise<void> {
   try {
@@ -17,18 +18,14 @@ export async function requireWritable(file: string): Promise<void> {
   }
 }
 
-/** Null is an empty cell, and a list or an object is JSON. The file appears whole, or not at all. */
+/** Null is an empty cell, and a list or an object is JSON. */
 export async function writeCsv(
   file: string,
   rows: Iterable<unknown[]> | AsyncIterable<unknown[]>,
+  { bom = false } = {},
 ): Promise<void> {
-  const draft = `${file}.${process.pid}.part`;
-  try {
-    await pipeline(rows, stringify({ cast: { string: asText, boolean: String } }), createWriteStream(draft));
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  const cast = { string: asText, boolean: String };
+  await writePrivately(file, (draft) => pipeline(rows, stringify({ bom, cast }), draft));
 }
 
 /** A spreadsheet would run a cell that starts with one of these. A plain negative number is harmless, and stays. */

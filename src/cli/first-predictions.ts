@@ -1,19 +1,16 @@
 import type { Dataset } from '../domain/dataset.ts';
-import { UserError } from '../domain/errors.ts';
 import type { Device, Model, Target } from '../domain/model.ts';
-import { predictionJob, trainingJob } from '../jobs/requests.ts';
-import { scheduleOf } from '../jobs/scoring-days.ts';
-import { listCourses } from '../store/courses.ts';
+import { trainingJob } from '../jobs/requests.ts';
+import { courseChanges } from '../store/courses.ts';
 import { listModels, readModelStandings, requireModel } from '../store/models.ts';
-import { listScorings } from '../store/scorings.ts';
 import { choiceNote } from './choice-note.ts';
-import { printable } from './printable.ts';
 import { modelReport } from './reports.ts';
+import { rescoreTouched, scoreWhatIsDue, unlessUnsuitable } from './rescoring.ts';
 import { standingNote } from './standing-note.ts';
 import type { Workspace } from './workspace.ts';
 
 /**
- * Brings the primary model up to the data as it now is, and scores its stages or every week. Without outcomes to learn
+ * Brings the primary model up to the labels as they now are, and scores its stages or every week. Without outcomes to learn
  * from it warns of inactivity, and it tries the outcomes again whenever the data has changed.
  */
 export async function trainAndScore(
@@ -33,11 +30,7 @@ export async function trainAndScore(
   const renew = async (last: Model | undefined, target: Target | null) => {
     let model = last;
     await unlessUnsuitable(async () => {
-      if (
-        last &&
-        (last.datasetRevision === dataset.revision || (await wasRenewedInVain(workspace, dataset, last)))
-      )
-        return;
+      if (last && (await isUpToDate(workspace, dataset, last))) return;
       const { architecture, day, seed } = last ?? {};
       // These two were chosen for the size that the data then had.
       const settings = { ...last?.settings, epochs: 0, batchSize: 0 };
@@ -51,13 +44,7 @@ export async function trainAndScore(
       if (await isRefused(workspace, trained)) report(await standingNote(database, trained));
       else model = trained;
     });
-    await unlessUnsuitable(async () => {
-      if (!model || (await isScored(workspace, dataset, model))) return;
-      await workspace.runJob(
-        'Scoring',
-        await predictionJob(database, { model: model.id, ...daysFor(model), device }),
-      );
-    });
+    if (model) await scoreWhatIsDue(workspace, model, { device, onlyTouched: false });
     return model;
   };
 
@@ -68,6 +55,7 @@ export async function trainAndScore(
       console.error('No model of outcomes could be trained. Trying one of inactivity, which needs none.');
     await renew(ofInactivity, 'INACTIVITY');
   }
+  await rescoreTouched(workspace, dataset.name, device);
 }
 
 /** If so, the current model goes on scoring. */
@@ -76,40 +64,21 @@ async function isRefused({ database }: Workspace, { id }: Model): Promise<boolea
   return ruling?.mayReplace === false;
 }
 
-async function wasRenewedInVain(
-  workspace: Workspace,
-  { name, revision }: Dataset,
-  last: Model,
-): Promise<boolean> {
-  const renewed = (await listModels(workspace.database, { datasets: [name] })).find(
+/** Whether it has seen every label there is, or one that has was found worse. */
+async function isUpToDate(workspace: Workspace, dataset: Dataset, last: Model): Promise<boolean> {
+  const revision = await lessonRevision(workspace, dataset, last.target);
+  if (last.datasetRevision >= revision) return true;
+  const renewed = (await listModels(workspace.database, { datasets: [dataset.name] })).find(
     (model) =>
-      model.datasetRevision === revision &&
+      model.datasetRevision >= revision &&
       (['target', 'architecture', 'day', 'seed'] as const).every((key) => model[key] === last[key]),
   );
   return renewed !== undefined && isRefused(workspace, renewed);
 }
 
-function daysFor({ day, stageCount, target }: Model) {
-  return { days: null, weekly: day === null && stageCount === null && target !== 'INACTIVITY' };
-}
-
-async function isScored(
-  { database }: Workspace,
-  { name, revision }: Dataset,
-  model: Model,
-): Promise<boolean> {
-  const fresh = (await listScorings(database, [model.id])).filter(
-    ({ dataset, datasetRevision }) => dataset === name && datasetRevision === revision,
-  );
-  const scored = new Set(fresh.map(({ course, day }) => `${day} ${course}`));
-  const { courses } = scheduleOf(await listCourses(database, [name]), daysFor(model), model);
-  return courses.every(({ key, days }) => days.every((day) => scored.has(`${day} ${key}`)));
-}
-
-/** Data that cannot be learned from or scored yet is still worth serving. */
-async function unlessUnsuitable(step: () => Promise<void>): Promise<void> {
-  await step().catch((error: unknown) => {
-    if (!(error instanceof UserError && error.code === 'UNSUITABLE_DATA')) throw error;
-    console.error(`warning: ${printable(error.message)}`);
-  });
+/** The dataset's revision at which what a target learns from last changed. Another week of a running course teaches only inactivity. */
+async function lessonRevision({ database }: Workspace, dataset: Dataset, target: Target): Promise<number> {
+  if (target === 'INACTIVITY') return dataset.revision;
+  const changes = await courseChanges(database, dataset.name);
+  return [...changes.values()].reduce((latest, { labelsChangedIn }) => Math.max(latest, labelsChangedIn), 0);
 }

@@ -4,6 +4,7 @@ import './definitions/training.ts';
 import './definitions/models.ts';
 import './definitions/advising.ts';
 import './definitions/queries.ts';
+import './definitions/erasing.ts';
 import './definitions/doctor.ts';
 
 export { program } from './command.ts';

@@ -18,8 +18,13 @@ export function percent(share: number | null): string {
 /** In points, with its sign. */
 export function points(change: number | null): string {
   if (change === null) return '-';
-  const rounded = Math.round(100 * change);
-  return rounded > 0 ? `+${rounded}` : String(rounded);
+  const whole = Math.round(100 * change);
+  return whole > 0 ? `+${whole}` : String(whole);
+}
+
+/** For a file. */
+export function rounded(share: number | null): number | null {
+  return share && Number(share.toFixed(4));
 }
 
 export function headlineOf({ courses, shortlist, nodes }: CourseList): string {
@@ -31,7 +36,7 @@ export function headlineOf({ courses, shortlist, nodes }: CourseList): string {
   );
 }
 
-function expectationOf({ size, scored, threshold, precision, recall, whyEmpty }: Shortlist): string {
+export function expectationOf({ size, scored, threshold, precision, recall, whyEmpty }: Shortlist): string {
   if (!precision) return whyEmpty ?? '';
   const found =
     size < scored
@@ -68,7 +73,6 @@ export function warningTable({ courses, nodes }: CourseList): string {
 
 export function* warningRows(lists: CourseList[], reasonCount: number): Iterable<unknown[]> {
   const places = Array.from({ length: reasonCount }, (_, place) => place);
-  const rounded = (value: number | null) => value && Number(value.toFixed(4));
   yield [
     ...['learner', 'name', 'course', 'day', 'date', 'risk', 'change', 'last_contacted_at', 'flagged_wrong'],
     ...places.map((place) => `reason_${place + 1}`),

@@ -1,6 +1,6 @@
 import type { ErrorCode } from './errors.ts';
 
-export const JOB_KINDS = ['IMPORT', 'TRAIN', 'PREDICT', 'EXPERIMENT'] as const;
+export const JOB_KINDS = ['IMPORT', 'TRAIN', 'PREDICT', 'EXPERIMENT', 'FORGET', 'DELETE'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
 export const JOB_STATES = ['QUEUED', 'RUNNING', 'SUCCEEDED', 'FAILED', 'CANCELLED'] as const;

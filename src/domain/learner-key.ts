@@ -3,18 +3,38 @@ import { createHmac } from 'node:crypto';
 const PREFIX = 'anon-';
 /** 80 bits: among ten million learners, two share a key once in twenty billion datasets. */
 const DIGITS = 20;
-const HASHED = new RegExp(`^${PREFIX}[0-9a-f]{${DIGITS}}$`);
+export const HASHED_KEY = new RegExp(`^${PREFIX}[0-9a-f]{${DIGITS}}$`);
 
 /**
  * Stands in for a key that would identify a person: an e-mail address or a name. Spellings that differ only in case,
  * spacing or Unicode form give one key. Without the secret, a guessed address cannot be checked against it.
  */
 export function hashedKey(secret: string, text: string): string {
-  return PREFIX + createHmac('sha256', secret).update(normalized(text)).digest('hex').slice(0, DIGITS);
+  return PREFIX + digest(secret, normalized(text));
 }
 
 export function isHashedKey(key: string): boolean {
-  return HASHED.test(key);
+  return HASHED_KEY.test(key);
+}
+
+/** The keys under which someone who is asked for by `text` may be stored, the likelier first. */
+export function keysFor(secret: string, text: string): string[] {
+  return [text, hashedKey(secret, text)];
+}
+
+/** What is kept of a forgotten learner. Keys that differ only in case are two people, so this one is exact. */
+export function forgottenHash(secret: string, dataset: string, key: string): string {
+  return digest(secret, JSON.stringify(['Forgotten', dataset, key]));
+}
+
+/** Tells one secret from another, and gives neither away. */
+export function secretCheck(secret: string): string {
+  return digest(secret, 'Check');
+}
+
+/** A normalized text has no capitals, so the other uses never yield a learner's key. */
+function digest(secret: string, text: string): string {
+  return createHmac('sha256', secret).update(text).digest('hex').slice(0, DIGITS);
 }
 
 function normalized(text: string): string {

@@ -30,3 +30,11 @@ export function stack(matrices: Matrix[]): Matrix {
   }
   return { width: matrices[0].width, values };
 }
+
+/** A copy of some of its rows. */
+export function pickRows(matrix: Matrix, rows: readonly number[]): Matrix {
+  return matrixOf(
+    rows.map((row) => rowOf(matrix, row)),
+    matrix.width,
+  );
+}

@@ -25,6 +25,8 @@ export interface ScoringHeader extends ScoringSubject {
   supersededIn: number | null;
   /** Whether it is the model's latest of the course, which alone stores embeddings. */
   latest: boolean;
+  /** Whether an import has since changed what came before its day. */
+  stale: boolean;
 }
 
 /** Predictions in descending order of risk, ties by key. */

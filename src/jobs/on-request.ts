@@ -21,13 +21,19 @@ const CACHED_LEARNERS = 200_000;
 /** The largest page. */
 const REASONS_A_CALL = 10_000;
 
+function noAnswers() {
+  return {
+    cache: new LRUCache<string, { result: unknown }>({ maxSize: CACHED_LEARNERS }),
+    pending: new Map<string, Promise<unknown>>(),
+  };
+}
+
 /** Computes, in one worker, what a request needs and no scoring stores. Answers are kept for the next request. */
 export class OnRequest {
   private worker: Worker | null = null;
   private idleTimer?: NodeJS.Timeout;
   private readonly oneAtATime = pLimit(1);
-  private readonly cache = new LRUCache<string, { result: unknown }>({ maxSize: CACHED_LEARNERS });
-  private readonly pending = new Map<string, Promise<unknown>>();
+  private answers = noAnswers();
   private readonly reasonsLoader = new DataLoader(
     (requests: readonly LearnerRequest[]) => this.oneAtATime(() => this.perform('reasons', [...requests])),
     { cache: false, maxBatchSize: REASONS_A_CALL },
@@ -70,6 +76,12 @@ export class OnRequest {
     return this.once('project', [source, input.method, input.seed], input, ({ length }) => length / 10);
   }
 
+  /** Drops every answer, also those under way, and the worker with the courses and the model that it holds. */
+  forgetAll(): void {
+    this.answers = noAnswers();
+    void this.oneAtATime(() => this.stopWorker());
+  }
+
   async close(): Promise<void> {
     this.oneAtATime.clearQueue();
     await this.stopWorker();
@@ -90,19 +102,20 @@ export class OnRequest {
     sizeOf: (result: Result) => number,
   ): Promise<Result> {
     const id = JSON.stringify(key);
-    const known = this.cache.get(id);
+    const { cache, pending } = this.answers;
+    const known = cache.get(id);
     if (known) return known.result as Result;
-    if (!this.pending.has(id)) {
+    if (!pending.has(id)) {
       const computed = compute().then((result) => {
-        this.cache.set(id, { result }, { size: 1 + Math.ceil(sizeOf(result)) });
+        cache.set(id, { result }, { size: 1 + Math.ceil(sizeOf(result)) });
         return result;
       });
-      this.pending.set(
+      pending.set(
         id,
-        computed.finally(() => this.pending.delete(id)),
+        computed.finally(() => pending.delete(id)),
       );
     }
-    return this.pending.get(id) as Promise<Result>;
+    return pending.get(id) as Promise<Result>;
   }
 
   private async perform<Name extends TaskName>(

@@ -2,6 +2,7 @@
 import { access } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { dayOrNull } from '../domain/days.ts';
 import { UserError } from '../domain/errors.ts';
 import { attributeNamed } from '../domain/everyone.ts';
 import { DEVICES, TARGETS } from '../domain/model.ts';
@@ -13,9 +14,11 @@ import { listCourses } from '../store/courses.ts';
 import type { Database } from '../store/database.ts';
 import { requireDataset } from '../store/datasets.ts';
 import type { NewJob } from '../store/jobs.ts';
+import { storedKeys } from '../store/learners.ts';
 import { requireModel } from '../store/models.ts';
 import { attributeNames } from '../store/people.ts';
 import { selectCourses } from './course-selection.ts';
+import type { CourseDays } from './scoring-days.ts';
 
 /** GraphQL says "not given" with null as well as by leaving a field out. */
 export function orElse<Type extends z.ZodType, const Fallback>(type: Type, fallback: Fallback) {
@@ -57,13 +60,17 @@ const predictSchema = z.object({
   courses: glob,
   days: orElse(z.array(day, 'must list 1 to 1,000 days').min(1).max(1000), null),
   weekly: orElse(z.boolean(), false),
+  asOf: orElse(z.iso.date('must be a date, written as YYYY-MM-DD'), null),
   device,
 });
 
 export type ImportRequest = z.output<typeof importSchema> | z.output<typeof simulateSchema>;
 export type TrainInput = z.input<typeof trainSchema>;
 export type TrainRequest = z.output<typeof trainSchema> & { architecture: string };
-export type PredictRequest = z.output<typeof predictSchema>;
+export type PredictRequest = z.output<typeof predictSchema> & {
+  /** Instead of the other ways to choose: days of each course's own. Null is no day. */
+  plan?: { key: string; days: (number | null)[] }[];
+};
 
 export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const { data, error } = schema.safeParse(input);
@@ -120,12 +127,15 @@ function attributeHasNoDay(): UserError {
 }
 
 export async function trainingJob(database: Database, input: TrainInput): Promise<NewJob> {
-  const { architecture, dataset, target, attribute } = parseTraining(input);
+  const { architecture, dataset, target, attribute, testLearners } = parseTraining(input);
   const { counts } = await requireDataset(database, dataset);
   const request = parseTraining({
     ...input,
     architecture: architecture ?? defaultArchitecture(counts, target).name,
     attribute: attribute && attributeNamed(attribute, await attributeNames(database, dataset)),
+    // Only stored keys, so that the job keeps no address, no name and nobody who was forgotten.
+    testLearners:
+      testLearners && (await storedKeys(database, dataset, testLearners)).filter((key) => key !== null),
   });
   await checkCourses(database, request.dataset, [request.courses, request.testCourses]);
   return { kind: 'TRAIN', dataset: request.dataset, model: null, request };
@@ -138,8 +148,9 @@ export async function predictionJob(
   const request = parse(predictSchema, input);
   if (request.days && request.weekly)
     throw new UserError('BAD_USER_INPUT', 'Give days or ask for every week, not both.');
+  if (request.days && request.asOf) throw new UserError('BAD_USER_INPUT', 'Give days or a date, not both.');
   const model = await requireModel(database, request.model);
-  if (model.attribute !== null && (request.days || request.weekly)) throw attributeHasNoDay();
+  if (model.attribute !== null && (request.days || request.weekly || request.asOf)) throw attributeHasNoDay();
   if (model.attribute !== null && request.courses !== null)
     throw new UserError(
       'BAD_USER_INPUT',
@@ -148,6 +159,17 @@ export async function predictionJob(
   const dataset = request.dataset ?? model.dataset;
   await checkCourses(database, dataset, [request.courses]);
   return { kind: 'PREDICT', dataset, model: model.id, request };
+}
+
+/** Scores each course at days of its own. */
+export async function plannedPredictionJob(
+  database: Database,
+  input: Pick<z.input<typeof predictSchema>, 'model' | 'dataset' | 'device'>,
+  courses: CourseDays[],
+): Promise<NewJob> {
+  const job = await predictionJob(database, input);
+  const plan = courses.map(({ key, days }) => ({ key, days: days.map(dayOrNull) }));
+  return { ...job, request: { ...(job.request as PredictRequest), plan } };
 }
 
 async function checkCourses(database: Database, dataset: string, globs: (string | null)[]): Promise<void> {

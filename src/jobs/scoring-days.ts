@@ -1,37 +1,37 @@
 import { type Course, hasTime } from '../domain/course.ts';
+import { NO_DAY } from '../domain/days.ts';
 import { UserError } from '../domain/errors.ts';
 import type { Model } from '../domain/model.ts';
 import { stageDays } from '../domain/stages.ts';
 import { listOf } from '../domain/wording.ts';
 import { weeklyDays } from '../learning/weeks.ts';
+import { coursesAsOf } from './as-of.ts';
 import type { PredictRequest } from './requests.ts';
 
+export interface CourseDays {
+  key: string;
+  days: number[];
+}
+
 export interface Schedule {
-  courses: { key: string; days: number[] }[];
+  courses: CourseDays[];
   warnings: string[];
 }
 
+type Choice = Pick<PredictRequest, 'days' | 'weekly'> & Partial<Pick<PredictRequest, 'asOf' | 'plan'>>;
+type Habits = Pick<Model, 'day' | 'stageCount'>;
+
+export const DAYS_A_WEEK = 7;
+
 /** The days, ascending, at which to score each course. None lies past the end of its data. */
-export function scheduleOf(
-  courses: Course[],
-  request: Pick<PredictRequest, 'days' | 'weekly'>,
-  model: Pick<Model, 'day' | 'stageCount'>,
-): Schedule {
-  const daysOf = (course: Course) => {
-    const { observedUntil } = course;
-    if (request.weekly)
-      return hasTime(course) ? [...weeklyDays(1, observedUntil), observedUntil] : [observedUntil];
-    if (request.days) return request.days;
-    const reached = stageDays(course, model.stageCount).filter((day) => day <= observedUntil);
-    return reached.length > 0 ? reached : [model.day ?? observedUntil];
-  };
-  const planned = courses.map((course) => ({
+export function scheduleOf(courses: Course[], request: Choice, model: Habits): Schedule {
+  const { chosen, warnings } = choose(courses, request, model);
+  const planned = chosen.map(({ course, days }) => ({
     ...course,
-    days: [...new Set(daysOf(course))].sort((a, b) => a - b),
+    days: [...new Set(days)].sort((a, b) => a - b),
   }));
   const ready = planned.filter(({ days, observedUntil }) => days.every((day) => day <= observedUntil));
   const early = planned.filter((course) => !ready.includes(course));
-  const warnings = [];
 
   if (planned.length === 0)
     throw new UserError('UNSUITABLE_DATA', 'The dataset has no course to score. Import one first.');
@@ -67,4 +67,45 @@ export function scheduleOf(
     );
   }
   return { courses: ready, warnings };
+}
+
+/** The model's stages that the course has reached, else its day, else the course's latest. */
+export function defaultDays(course: Course, model: Habits): number[] {
+  const reached = stageDays(course, model.stageCount).filter((day) => day <= course.observedUntil);
+  return reached.length > 0 ? reached : [model.day ?? course.observedUntil];
+}
+
+/** Every seventh day before `last`, and that one. */
+export function everyWeek(course: Course, last = course.observedUntil): number[] {
+  return hasTime(course) ? [...weeklyDays(1, last), last] : [last];
+}
+
+/** What it takes to say how a risk has changed since last week. */
+export function withWeekBefore(day: number): number[] {
+  return day > DAYS_A_WEEK && day !== NO_DAY ? [day - DAYS_A_WEEK, day] : [day];
+}
+
+function choose(
+  courses: Course[],
+  { plan, asOf, weekly, days }: Choice,
+  model: Habits,
+): { chosen: { course: Course; days: number[] }[]; warnings: string[] } {
+  if (asOf) {
+    const { running, warnings } = coursesAsOf(courses, asOf);
+    const chosen = running.map(({ course, day }) => ({
+      course,
+      days: weekly ? everyWeek(course, day) : [day],
+    }));
+    return { chosen, warnings };
+  }
+  const planned = plan && new Map(plan.map((each) => [each.key, each.days.map((day) => day ?? NO_DAY)]));
+  const chosen = courses.flatMap((course) => {
+    const own = planned
+      ? planned.get(course.key)
+      : weekly
+        ? everyWeek(course)
+        : (days ?? defaultDays(course, model));
+    return own ? { course, days: own } : [];
+  });
+  return { chosen, warnings: [] };
 }

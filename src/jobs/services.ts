@@ -5,6 +5,7 @@ import { neo4jEngine } from '../runtime/neo4j/engine.ts';
 import { externalNeo4j } from '../runtime/settings.ts';
 import { Database } from '../store/database.ts';
 import { migrate } from '../store/migrations.ts';
+import { ErasureWatch } from './erasure-watch.ts';
 import { OnRequest } from './on-request.ts';
 import { JobQueue } from './queue.ts';
 
@@ -13,6 +14,7 @@ export interface Services {
   database: Database;
   queue: JobQueue;
   onRequest: OnRequest;
+  erasures: ErasureWatch;
   /** Neo4j Browser, where the server is the managed one. */
   browserUrl: string | null;
   /** Resolves to the reason if the managed Neo4j stops by itself. */
@@ -53,10 +55,13 @@ export async function openServices({
 
   const queue = new JobQueue(opened, onError);
   const onRequest = new OnRequest(neo4j.connection);
+  const erasures = new ErasureWatch(opened);
+  erasures.onErasure(() => onRequest.forgetAll());
   return {
     database: opened,
     queue,
     onRequest,
+    erasures,
     browserUrl: neo4j.browserUrl,
     lost: neo4j.lost,
     onError,

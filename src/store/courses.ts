@@ -114,6 +114,12 @@ export async function courseSizes(database: Database, dataset: string): Promise<
   return new Map(rows.map(({ key, enrollments }) => [key, enrollments]));
 }
 
+/** The dataset's revision at which each course last changed, and at which what it teaches of outcomes did. */
+export async function courseChanges(database: Database, dataset: string) {
+  type Row = { key: string; changedIn: number; labelsChangedIn: number };
+  return new Map((await database.read<Row>('courses/changes', { dataset })).map((row) => [row.key, row]));
+}
+
 /** Each course's enrollments, in order of key, without what the learners did. */
 export async function readStandings(
   database: Database,

@@ -107,7 +107,11 @@ export async function requireExperiment(
 ): Promise<{ experiment: Experiment; variants: VariantResult[] }> {
   const experiment = (await listExperiments(database, { ids: [id] })).at(0);
   if (experiment) return { experiment, variants: await readVariants(database, [id]) };
-  throw new UserError(
+  throw noSuchExperiment(id);
+}
+
+export function noSuchExperiment(id: string): UserError {
+  return new UserError(
     'NOT_FOUND',
     `There is no experiment "${id}". \`learnergraph experiments\` lists them.`,
   );

@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import type {
-  Concept,
-  Course,
-  CourseRecord,
-  LearnerRecord,
-  ResourceAliases,
-  School,
+import {
+  type Concept,
+  type Course,
+  type CourseRecord,
+  isFinished,
+  type LearnerRecord,
+  type ResourceAliases,
+  type School,
 } from '../domain/course.ts';
+import { ALWAYS, type Touch, touchOf } from '../domain/course-touch.ts';
 import type { ImportReport } from '../domain/dataset.ts';
 import { dayOrNull } from '../domain/days.ts';
 import { UserError } from '../domain/errors.ts';
@@ -15,7 +18,8 @@ import type { Job } from '../domain/job.ts';
 import { type CourseChange, mergeCourse } from '../domain/merge-course.ts';
 import type { AttributeKind } from '../domain/stored-dataset.ts';
 import { listCourses, readCourse } from './courses.ts';
-import type { Database, Parameters } from './database.ts';
+import type { Database, Parameters, RunQuery } from './database.ts';
+import { sweep } from './deletion.ts';
 import { writeEnrollments } from './import-enrollments.ts';
 import { NodeIds, valueKey } from './import-node-ids.ts';
 import { publish } from './jobs.ts';
@@ -26,6 +30,8 @@ export class ImportWriter {
   private mayHaveUnusedValues = false;
   private readonly ids: NodeIds;
   private readonly outlined = new Set<string>();
+  /** What has been noted of each course so far. */
+  private readonly touches = new Map<string, Touch>();
   /** Courses share videos, concepts and schools, so two writers of outlines would deadlock. */
   private readonly oneAtATime = pLimit(1);
 
@@ -33,18 +39,23 @@ export class ImportWriter {
     private readonly database: Database,
     private readonly job: Job,
     private changed: boolean,
-    /** The keys of those that were there before. */
-    private readonly storedCourses: Set<string>,
+    /** Those that were there before, by key. */
+    private readonly storedCourses: Map<string, Course>,
   ) {
     this.ids = new NodeIds(database, job.dataset);
   }
 
-  static async begin(database: Database, job: Job, simulated: boolean): Promise<ImportWriter> {
+  static async begin(
+    database: Database,
+    job: Job,
+    simulated: boolean,
+    secretCheck: string | null = null,
+  ): Promise<ImportWriter> {
     const { dataset } = job;
     type State = { hidden: boolean; updating: boolean; simulated: boolean; job: string };
     const before = (await database.read<State>('import/state', { dataset })).at(0);
-    if (before?.hidden && before.job !== job.id)
-      await discardFirstImport(database, { dataset, id: before.job });
+    // Of another first import that never finished, or of a deletion that was cut short.
+    if (before && before.job !== job.id) await sweep(database, { dataset, id: before.job });
     if (before && !before.hidden && before.simulated !== simulated) {
       const kind = before.simulated ? 'simulated' : 'real';
       throw new UserError(
@@ -52,10 +63,15 @@ export class ImportWriter {
         `"${dataset}" holds ${kind} data, and the two kinds are never mixed. Choose another name.`,
       );
     }
-    await database.write('import/begin', { dataset, simulated, job: job.id });
+    await database.write('import/begin', { dataset, simulated, secretCheck, job: job.id });
     const courses = await listCourses(database, [dataset]);
     // An import that stopped halfway may have changed what this one will find unchanged.
-    return new ImportWriter(database, job, before?.updating ?? true, new Set(courses.map(({ key }) => key)));
+    return new ImportWriter(
+      database,
+      job,
+      before?.updating ?? true,
+      new Map(courses.map((course) => [course.key, course])),
+    );
   }
 
   async writeLearners(learners: LearnerRecord[]): Promise<void> {
@@ -79,8 +95,7 @@ export class ImportWriter {
         .filter(({ key }) => stored.has(key))
         .map((row) => ({ ...row, id: stored.get(row.key) }));
       if (added.length > 0) await run('import/add-learners', { dataset, learners: added });
-      const corrected =
-        known.length > 0 && (await run('import/correct-learners', { learners: known })).length > 0;
+      const corrected = known.length > 0 && (await this.correctLearners(run, known));
       this.changed ||= corrected || added.length > 0;
       this.mayHaveUnusedValues ||= corrected;
     });
@@ -96,27 +111,36 @@ export class ImportWriter {
 
   /** Makes a stored attribute a category, or protected, in all of its values, also those that this import lacks. */
   async redefineAttributes(attributes: AttributeKind[]): Promise<void> {
-    await this.change('import/redefine-attributes', { attributes });
+    await this.change('import/redefine-attributes', { attributes }, [...this.storedCourses.keys()]);
   }
 
   /** A column that was first imported as an attribute, and is now the outcome, would give that outcome away. */
   async forgetAttributes(courses: Course[], names: string[]): Promise<void> {
     const keys = courses.map(({ key }) => key);
-    if (await this.change('import/forget-attributes', { courses: keys, names }))
+    if (await this.change('import/forget-attributes', { courses: keys, names }, keys))
       this.mayHaveUnusedValues = true;
   }
 
   /** Each may hold only some of its enrollments. A course that changes stays `updating` until `completeCourses`. */
   async writeCourses(incoming: CourseRecord[]): Promise<void> {
     const changes: CourseChange[] = [];
+    const touches: Touch[] = [];
     for (const course of incoming) {
-      const change = mergeCourse(await this.readStored(course), course);
-      if (change) changes.push(change);
+      const stored = await this.readStored(course);
+      const change = mergeCourse(stored, course);
+      if (!change) continue;
+      changes.push(change);
+      touches.push(touchOf(stored, change.course));
     }
     if (changes.length === 0) return;
     this.changed = true;
     this.mayHaveUnusedValues ||= changes.some(({ replaced }) => replaced.size > 0);
-    await this.oneAtATime(() => this.writeOutlines(changes.map(({ course }) => course)));
+    await this.oneAtATime(() =>
+      this.writeOutlines(
+        changes.map(({ course }) => course),
+        touches,
+      ),
+    );
 
     await writeEnrollments(this.database, this.job.dataset, this.ids, changes);
   }
@@ -149,7 +173,10 @@ export class ImportWriter {
       report: JSON.stringify(report),
       columnOptions: JSON.stringify(columnOptions),
     };
-    await publish(this.database, this.job, {}, (run) => run('import/publish', parameters));
+    await publish(this.database, this.job, {}, async (run) => {
+      await run('datasets/recount', { dataset: this.job.dataset });
+      await run('import/publish', parameters);
+    });
   }
 
   private async readStored({ key, enrollments }: CourseRecord): Promise<CourseRecord | null> {
@@ -162,38 +189,83 @@ export class ImportWriter {
     );
   }
 
-  /** Every part of a course has the same outline, so the first writes it. */
-  private async writeOutlines(courses: CourseRecord[]): Promise<void> {
+  /** A learner's own values hold in all of their courses. Says whether anyone changed. */
+  private async correctLearners(run: RunQuery, learners: unknown[]): Promise<boolean> {
+    const corrected = await run<{ id: string; hasNewValues: boolean }>('import/correct-learners', {
+      learners,
+    });
+    const ids = corrected.filter(({ hasNewValues }) => hasNewValues).map(({ id }) => id);
+    if (ids.length > 0) {
+      const courses = await run<{ course: string; isLabeled: boolean }>('import/courses-of-learners', {
+        learners: ids,
+      });
+      await this.note(
+        run,
+        courses.flatMap(({ course, isLabeled }) => this.touchOfAllDays(course, isLabeled)),
+      );
+    }
+    return corrected.length > 0;
+  }
+
+  /**
+   * Every part of a course has the same outline, so the first writes it. What a part touches is noted before its
+   * enrollments are written: after a crash they would look unchanged.
+   */
+  private async writeOutlines(courses: CourseRecord[], touches: Touch[]): Promise<void> {
     const due = new Map(
       courses.filter(({ key }) => !this.outlined.has(key)).map((course) => [course.key, course]),
     );
-    if (due.size === 0) return;
-    await this.database.write('import/courses', {
-      dataset: this.job.dataset,
-      courses: Array.from(due.values(), (course) => ({
-        ...course,
-        enrollments: null,
-        observedUntil: dayOrNull(course.observedUntil),
-      })),
+    const news = touches.flatMap((touch) => {
+      const noted = this.touches.get(touch.course);
+      if (!noted) return touch;
+      const firstDay = Math.min(noted.firstDay, touch.firstDay);
+      const both = {
+        course: touch.course,
+        firstDay,
+        changesLabels: noted.changesLabels || touch.changesLabels,
+      };
+      return isDeepStrictEqual(both, noted) ? [] : both;
+    });
+    if (news.length === 0) return;
+    await this.database.transaction(async (run) => {
+      await run('import/courses', {
+        dataset: this.job.dataset,
+        courses: Array.from(due.values(), (course) => ({
+          ...course,
+          enrollments: null,
+          observedUntil: dayOrNull(course.observedUntil),
+        })),
+      });
+      await this.note(run, news);
     });
     for (const key of due.keys()) this.outlined.add(key);
+    for (const touch of news) this.touches.set(touch.course, touch);
   }
 
-  /** Runs a query that counts what it changed, and says whether that was anything. */
-  private async change(query: string, parameters: Parameters): Promise<boolean> {
-    const [{ changed }] = await this.database.write<{ changed: number }>(query, {
-      dataset: this.job.dataset,
-      ...parameters,
+  private touchOfAllDays(key: string, isLabeled = true): Touch[] {
+    const course = this.storedCourses.get(key);
+    return course ? [{ course: key, firstDay: ALWAYS, changesLabels: isLabeled && isFinished(course) }] : [];
+  }
+
+  private async note(run: RunQuery, touches: Touch[]): Promise<void> {
+    if (touches.length > 0) await run('import/touch', { dataset: this.job.dataset, touches });
+  }
+
+  /** Runs a query that counts what it changed, and says whether that was anything. If so, it touched `courses`. */
+  private async change(query: string, parameters: Parameters, courses: string[] = []): Promise<boolean> {
+    const hasChanged = await this.database.transaction(async (run) => {
+      const [{ changed }] = await run<{ changed: number }>(query, {
+        dataset: this.job.dataset,
+        ...parameters,
+      });
+      if (changed > 0)
+        await this.note(
+          run,
+          courses.flatMap((key) => this.touchOfAllDays(key)),
+        );
+      return changed > 0;
     });
-    this.changed ||= changed > 0;
-    return changed > 0;
+    this.changed ||= hasChanged;
+    return hasChanged;
   }
-}
-
-/** Removes what `job` wrote of a dataset that it never made visible. Any other dataset is left alone. */
-export async function discardFirstImport(
-  database: Database,
-  job: Pick<Job, 'id' | 'dataset'>,
-): Promise<void> {
-  await database.writeInBatches('import/discard', { dataset: job.dataset, job: job.id });
 }

@@ -44,7 +44,8 @@ export async function listJobs(
 
 export async function requireJob(database: Database, id: string): Promise<Job> {
   const job = (await listJobs(database, { ids: [id] })).at(0);
-  if (!job) throw new UserError('NOT_FOUND', `There is no job "${id}".`);
+  if (!job)
+    throw new UserError('NOT_FOUND', `There is no job "${id}". A job is deleted with its model or dataset.`);
   return job;
 }
 

@@ -1,4 +1,6 @@
 import { type AttributeValue, compareKeys, type Learner } from '../domain/course.ts';
+import { keysFor } from '../domain/learner-key.ts';
+import { keySecret } from '../runtime/home.ts';
 import type { Database } from './database.ts';
 
 export interface LearnerKey {
@@ -10,6 +12,22 @@ export type StoredLearner = Learner & LearnerKey;
 
 export function learnersByKey(database: Database, keys: readonly LearnerKey[]): Promise<StoredLearner[]> {
   return database.read('learners/by-key', { keys });
+}
+
+/** The stored key of whoever each text names: by their key, or by the address or name that it is the hash of. */
+export async function storedKeys(
+  database: Database,
+  dataset: string,
+  texts: readonly string[],
+): Promise<(string | null)[]> {
+  const secret = await keySecret();
+  const candidates = texts.map((text) => keysFor(secret, text));
+  const learners = await learnersByKey(
+    database,
+    candidates.flat().map((key) => ({ dataset, key })),
+  );
+  const known = new Set(learners.map(({ key }) => key));
+  return candidates.map((keys) => keys.find((key) => known.has(key)) ?? null);
 }
 
 /** The values that name no course. */
@@ -30,7 +48,7 @@ export function learnersAfter(
   return database.read('learners/page', { dataset, after, limit });
 }
 
-/** The keys, in order, of those whose key or name holds every word of `search`. Null if it has no words. */
+/** The keys, in order, of those whose key or name holds every word of `search`, or whose key is its hash. Null if it has no words. */
 export async function searchLearners(
   database: Database,
   dataset: string,
@@ -44,7 +62,8 @@ export async function searchLearners(
     words,
     longestWord,
   });
-  return keys.sort(compareKeys);
+  const [named] = await storedKeys(database, dataset, [search]);
+  return (named === null || keys.includes(named) ? keys : [...keys, named]).sort(compareKeys);
 }
 
 /** Without letter case or accents, which people leave out when they search. */

@@ -11,7 +11,7 @@ type Part = Record<'json' | 'floats', Int8Array>;
 export async function writeDocuments(
   run: RunQuery,
   { id, dataset }: { id: string; dataset: string },
-  documents: ModelDocuments,
+  documents: Partial<ModelDocuments>,
 ): Promise<void> {
   for (const [document, value] of Object.entries(documents)) {
     const { json: text, floats } = pack(value);

@@ -86,14 +86,22 @@ export async function publishModel(
   };
   await publish(database, claim, { model: model.id, warnings: model.warnings }, async (run) => {
     await run('models/publish', parameters);
-    for (const { stage, heldOut, ...learned } of fits) {
-      const weights = { dataset, heldOut, ...integers({ stage, format: WEIGHTS_FORMAT }), ...pack(learned) };
-      await run('models/add-fit', { model: model.id, weights });
-    }
+    await writeFits(run, model, fits);
     await writeDocuments(run, model, documents);
     if (ruling) await addRuling(run, model.id, ruling);
     await run('models/make-current', { model: model.id, onRequest: false });
   });
+}
+
+export async function writeFits(
+  run: RunQuery,
+  { id, dataset }: Pick<Model, 'id' | 'dataset'>,
+  fits: Fit[],
+): Promise<void> {
+  for (const { stage, heldOut, ...learned } of fits) {
+    const weights = { dataset, heldOut, ...integers({ stage, format: WEIGHTS_FORMAT }), ...pack(learned) };
+    await run('models/add-fit', { model: id, weights });
+  }
 }
 
 /** Newest first. */

@@ -17,7 +17,7 @@ import {
 import type { Embeddings, SimilarPair } from '../domain/similarity.ts';
 import { plainName } from '../domain/wording.ts';
 import { storedFloats, toStoredBytes } from './bytes.ts';
-import type { Database } from './database.ts';
+import type { Database, RunQuery } from './database.ts';
 import { publish } from './jobs.ts';
 import { inParts, joinParts, pack, type Packed, unpack } from './packing.ts';
 
@@ -67,10 +67,7 @@ export async function draftScorings(
       model: model.id,
       course: courseOrNull(scored.course),
     };
-    const numbered = inParts(pack(embeddings), BYTES_A_PART).map((packed, part) => ({ ...packed, part }));
-    for (const parts of inBatches(numbered, PARTS_A_BATCH)) {
-      await database.write('scorings/draft-embeddings', { ...subject, parts });
-    }
+    await writeEmbeddings(database.write, id, embeddings);
     for (const predictions of inBatches(predictionRows(scored, embeddings, model), LINKED_A_BATCH)) {
       await database.write('scorings/draft-predictions', { ...subject, predictions });
     }
@@ -78,6 +75,12 @@ export async function draftScorings(
       await database.write('scorings/draft-similar', { ...subject, ...pairRows(pairs.flat()) });
     }
   }
+}
+
+export async function writeEmbeddings(run: RunQuery, scoring: string, embeddings: Embeddings): Promise<void> {
+  const numbered = inParts(pack(embeddings), BYTES_A_PART).map((packed, part) => ({ ...packed, part }));
+  for (const parts of inBatches(numbered, PARTS_A_BATCH))
+    await run('scorings/draft-embeddings', { scoring, parts });
 }
 
 function* predictionRows({ learners, probabilities }: Predictions, embeddings: Embeddings, model: Model) {

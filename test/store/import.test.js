@@ -7,7 +7,8 @@ import { scratchFolder } from '../../src/runtime/home.ts';
 import { readCourse } from '../../src/store/courses.ts';
 import { listDatasets, requireDataset } from '../../src/store/datasets.ts';
 import { enrollmentDetails } from '../../src/store/enrollments.ts';
-import { discardFirstImport, ImportWriter } from '../../src/store/import-writer.ts';
+import { sweep } from '../../src/store/deletion.ts';
+import { ImportWriter } from '../../src/store/import-writer.ts';
 import { courseTables, writeOulad } from '../support/oulad.js';
 import { readFiles, simulatedCourses } from '../support/records.js';
 import { uniqueName } from '../support/scratch.js';
@@ -191,7 +192,7 @@ describe('an import that stops while writing', () => {
 
   it('marks an existing one as updating, refuses to train on it, and is completed by running it again', async () => {
     const name = await app.importOulad(courseTables({ learners: 3 }));
-    await discardFirstImport(app.database, await writeHalf(name));
+    await sweep(app.database, await writeHalf(name));
     expect((await requireDataset(app.database, name)).updating).toBe(true);
     expect((await app.run(trainingJob(app.database, { dataset: name }))).error).toContain('stopped halfway');
 

@@ -1,4 +1,4 @@
-// A new value of the learner's own replaces the older one of its name. It returns a row if anything changed.
+// A new value of the learner's own replaces the older one of its name. It returns a row for each who changed.
 UNWIND $learners AS row
 MATCH (learner) WHERE elementId(learner) = row.id
 WITH learner, row,
@@ -14,4 +14,4 @@ CALL (learner, held, added) {
   FOREACH (older IN [own IN held WHERE own.name = attribute.name | own.has] | DELETE older)
   CREATE (learner)-[:HAS_ATTRIBUTE]->(attribute)
 }
-RETURN DISTINCT true AS changed
+RETURN elementId(learner) AS id, size(added) > 0 AS hasNewValues

@@ -59,14 +59,16 @@ export class CourseResolver {
 
   @FieldResolver(() => EnrollmentType, {
     nullable: true,
-    description: "One learner's enrollment, by the learner's key.",
+    description:
+      "One learner's enrollment, by the learner's key. An e-mail address or a name finds its hashed key.",
   })
-  enrollment(
+  async enrollment(
     @Root() { dataset, key }: StoredCourse,
     @Arg('learner', () => String) learner: string,
     @Ctx() { load }: Context,
   ): Promise<ListedEnrollment | null> {
-    return findEnrollment(load, { dataset, course: key, learner });
+    const person = await load.learnerCalled(dataset, learner);
+    return person && findEnrollment(load, { dataset, course: key, learner: person.key });
   }
 
   @FieldResolver(() => EnrollmentConnection, {

@@ -40,13 +40,16 @@ export class DatasetResolver {
     return encodeId('Dataset', name);
   }
 
-  @FieldResolver(() => LearnerType, { nullable: true, description: "One learner, by the source's own id." })
+  @FieldResolver(() => LearnerType, {
+    nullable: true,
+    description: "One learner, by the source's own id. An e-mail address or a name finds its hashed key.",
+  })
   learner(
     @Root() { name }: Dataset,
     @Arg('key', () => String) key: string,
     @Ctx() { load }: Context,
   ): Promise<StoredLearner | null> {
-    return load.learner({ dataset: name, key });
+    return load.learnerCalled(name, key);
   }
 
   @FieldResolver(() => LearnerConnection, { nullable: true, description: 'Learners, by key.' })

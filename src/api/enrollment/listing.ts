@@ -94,6 +94,8 @@ export async function listEnrollments(
     ? (after?.rankedBy ??
       after?.filteredBy ?? { view: await viewOf(load, dataset, args.model), day: args.day ?? null })
     : NO_RISKS;
+  // A cursor may have outlived its model.
+  if (after && source.view) await load.knownModel(source.view.model);
 
   const { ranked, shortlist } = await selectEnrollments(load, dataset, courses, source, args);
   const sorted = readsRisks && !isByRisk ? inOrderOfKey(ranked) : ranked;

@@ -49,7 +49,8 @@ export async function requireEnrollment(
   { load, services }: Context,
   { dataset, course, learner }: Pick<FollowUpInput, keyof EnrollmentKey>,
 ): Promise<StoredEnrollment> {
-  const all = await load.enrollmentsOf({ dataset, key: learner });
+  const person = await load.learnerCalled(dataset, learner);
+  const all = person ? await load.enrollmentsOf({ dataset, key: person.key }) : [];
   const matching = all.filter((enrollment) => enrollment.course === (course ?? enrollment.course));
   if (matching.length === 1) return matching[0];
   await requireDataset(services.database, dataset);

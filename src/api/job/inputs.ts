@@ -88,6 +88,13 @@ export class PredictInput {
   })
   weekly?: boolean | null;
 
+  @Field(() => String, {
+    nullable: true,
+    description:
+      'Instead of `days`: a date, as YYYY-MM-DD. Each course that runs on it is scored at its own day, or at its latest if its data stops earlier. `weekly` adds the weeks before.',
+  })
+  asOf?: string | null;
+
   @Field(() => DeviceEnum, { nullable: true, description: 'By default `AUTO`.' })
   device?: Device | null;
 }

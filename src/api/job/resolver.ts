@@ -70,7 +70,8 @@ export class JobResolver {
 
   @FieldResolver(() => DatasetType, {
     nullable: true,
-    description: 'The dataset that it works on. Null until a first import has finished.',
+    description:
+      'The dataset that it works on. Null until a first import has finished, and once it is deleted.',
   })
   dataset(@Root() { dataset }: Job, @Ctx() { load }: Context): Promise<Dataset | null> {
     return load.dataset(dataset);

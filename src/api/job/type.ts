@@ -2,7 +2,10 @@ import { Field, Float, ObjectType } from 'type-graphql';
 import { JobKindEnum, JobStateEnum } from '../enums.ts';
 import { Node } from '../node/type.ts';
 
-@ObjectType('Job', { implements: Node, description: 'An import, a training, a scoring or an experiment.' })
+@ObjectType('Job', {
+  implements: Node,
+  description: 'An import, a training, a scoring, an experiment or an erasure.',
+})
 export class JobType {
   @Field(() => JobKindEnum, { description: 'What it does.' })
   kind!: string;

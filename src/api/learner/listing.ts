@@ -22,11 +22,15 @@ import {
 export class LearnerArgs extends PageArgs {
   @Field(() => String, {
     nullable: true,
-    description: 'Only those whose key or name holds each of these words, in any letter case.',
+    description:
+      'Only those whose key or name holds each of these words, in any letter case. A whole e-mail address or name also finds its hashed key.',
   })
   search?: string | null;
 
-  @Field(() => [String], { nullable: true, description: 'Only those with these keys.' })
+  @Field(() => [String], {
+    nullable: true,
+    description: 'Only those with these keys. An e-mail address or a name finds its hashed key.',
+  })
   keys?: string[] | null;
 }
 
@@ -67,7 +71,7 @@ async function matchingKeys(
   }
   const searched = search ? await searchLearners(services.database, dataset, search) : null;
   if (!keys) return searched;
-  const learners = await Promise.all([...new Set(keys)].map((key) => load.learner({ dataset, key })));
+  const learners = await Promise.all([...new Set(keys)].map((key) => load.learnerCalled(dataset, key)));
   const known = new Set(learners.flatMap((learner) => learner?.key ?? []));
   return searched?.filter((key) => known.has(key)) ?? [...known].sort(compareKeys);
 }

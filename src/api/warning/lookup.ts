@@ -31,13 +31,13 @@ export interface WarningList {
   nodes: Warning[];
 }
 
-/** `filters` must go by risk, so that everyone listed has a prediction. */
+/** `filters` must go by risk, so that everyone listed has a prediction. `daysBefore` is that of `change`. */
 export async function warningsIn(
   context: Context,
   courses: StoredCourse[],
   source: RiskSource,
   filters: Filters,
-  reasonCount?: number,
+  { reasonCount, daysBefore }: { reasonCount?: number; daysBefore?: number } = {},
 ): Promise<WarningList> {
   const [{ load }, [{ dataset }]] = [context, courses];
   const { ranked, shortlist } = await selectEnrollments(load, dataset, courses, source, filters);
@@ -48,7 +48,7 @@ export async function warningsIn(
       load.learner({ dataset, key: learner }),
       load.followUps({ dataset, course, learner }),
       dateOf(load, scoring),
-      changeOf(load, prediction),
+      changeOf(load, prediction, daysBefore),
       reasonsFor(context, prediction, { first: reasonCount }),
     ]);
     return {

@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../../domain/errors.ts';
 import { countOf, formatCount } from '../../domain/wording.ts';
 import { type ExploreQuery, listExploreQueries } from '../../store/analyst/explore.ts';
 import { runAnalystQuery } from '../../store/analyst/query.ts';
+import { storedKeys } from '../../store/learners.ts';
 import { requireWritable, writeCsv } from '../csv-file.ts';
 import { type ParameterOptions, parametersOf } from '../cypher-parameters.ts';
 import { printJson } from '../json.ts';
@@ -35,6 +36,9 @@ async function answerQuery(argument: string, options: Options): Promise<void> {
   await withWorkspace(null, async ({ database, interrupted }) => {
     const stopping = new AbortController();
     void interrupted.then(() => stopping.abort());
+    const { dataset, learner } = parameters;
+    if (named && typeof dataset === 'string' && typeof learner === 'string')
+      parameters.learner = (await storedKeys(database, dataset, [learner]))[0] ?? learner;
     const answer = await runAnalystQuery(database, { query, parameters, limit, signal: stopping.signal });
     const count = countOf(answer.rows.length, 'row');
     if (out) await writeCsv(out, [answer.columns, ...answer.rows]);

@@ -57,7 +57,7 @@ export async function run(
       await undoFollowUp(context, undo);
     }
 
-    const id = encodeId('Enrollment', dataset, course, learner);
+    const id = encodeId('Enrollment', dataset, course, enrollment.learner);
     const { node } = await selection<{ node: History }>(workspace, HISTORY, { id });
     if (json) printJson(node);
     else {

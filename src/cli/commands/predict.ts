@@ -20,6 +20,7 @@ interface Options {
   dataset?: string;
   courses?: string;
   day?: number[];
+  asOf?: string;
   weekly?: boolean;
   out?: string;
   device?: Device;

@@ -12,9 +12,11 @@ import { datasetNameOf } from '../dataset-name.ts';
 import { trainAndScore } from '../first-predictions.ts';
 import { importReport } from '../import-report.ts';
 import { printJson } from '../json.ts';
+import { nextStep } from '../next-step.ts';
 import { withWorkspace } from '../workspace.ts';
 
 const DEMONSTRATION = 'simulated';
+const ERASURE_CHECK_MS = 5000;
 
 interface Options extends ColumnOptions {
   name?: string;
@@ -65,7 +67,11 @@ export async function run(
     const server = await startServer(workspace, { port, token });
     workspace.queue.adoptAbandoned();
     announce(server.url, token, workspace.browserUrl, json);
+    if (given) report(await nextStep(workspace, given.dataset));
+    // An idle server must not hold on to what another command has erased. If Neo4j is gone, `lost` says so.
+    const watch = setInterval(() => void workspace.erasures.check().catch(() => null), ERASURE_CHECK_MS);
     const loss = await Promise.race([workspace.interrupted.then(() => null), workspace.lost]);
+    clearInterval(watch);
     await server.close();
     if (loss) throw loss;
   });

@@ -2,9 +2,9 @@ import { requireSoundRule } from '../../analytics/shortlist.ts';
 import { contextFactory } from '../../api/context.ts';
 import { type Filters, requireRisks } from '../../api/enrollment/selection.ts';
 import { viewOf } from '../../api/prediction/lookup.ts';
-import { preferRunning, scoredCourses, warningsIn } from '../../api/warning/lookup.ts';
+import { preferRunning, scoredCourses } from '../../api/warning/lookup.ts';
 import { requireSoundSince } from '../../api/warning/newly-at-risk.ts';
-import { MOST_REASONS, USUAL_REASONS } from '../../api/warning/reasons.ts';
+import { USUAL_REASONS } from '../../api/warning/reasons.ts';
 import { UserError } from '../../domain/errors.ts';
 import { listOf } from '../../domain/wording.ts';
 import { selectCourses } from '../../jobs/course-selection.ts';
@@ -12,11 +12,9 @@ import { requireDataset } from '../../store/datasets.ts';
 import { requireWritable, writeCsv } from '../csv-file.ts';
 import { printJson } from '../json.ts';
 import { printable } from '../printable.ts';
-import { withProgress } from '../progress-bar.ts';
+import { makeLists, requireReasonCount, USUAL_TOP } from '../warning-lists.ts';
 import { type CourseList, headlineOf, warningRows, warningTable } from '../warning-report.ts';
 import { withWorkspace, type Workspace } from '../workspace.ts';
-
-const USUAL_TOP = 10;
 
 interface Options {
   dataset: string;
@@ -42,8 +40,7 @@ export async function run(options: Options): Promise<void> {
   const { day, reasons = USUAL_REASONS, out } = options;
   if (day !== undefined && !Number.isInteger(day))
     throw new UserError('BAD_USER_INPUT', '--day must be a whole number.');
-  if (!Number.isInteger(reasons) || reasons < 0 || reasons > MOST_REASONS)
-    throw new UserError('BAD_USER_INPUT', `--reasons must be a whole number from 0 to ${MOST_REASONS}.`);
+  requireReasonCount(reasons);
   const filters = { ...riskFiltersOf(options), followUp: followUpFilterOf(options) };
   if (out !== undefined) await requireWritable(out);
 
@@ -95,8 +92,7 @@ function followUpFilterOf({
 async function listsOf(workspace: Workspace, options: Options, filters: Filters): Promise<CourseList[]> {
   const { dataset, courses: glob } = options;
   await requireDataset(workspace.database, dataset);
-  const newContext = contextFactory(workspace);
-  const { load } = newContext();
+  const { load } = contextFactory(workspace)();
   const source = { view: await viewOf(load, dataset, options.model), day: options.day ?? null };
   await requireRisks(load, dataset, source.view);
   const all = selectCourses([...(await load.courses(dataset)).values()], glob ?? null);
@@ -106,19 +102,11 @@ async function listsOf(workspace: Workspace, options: Options, filters: Filters)
   if (unscored.length > 0)
     console.error(`warning: Not scored, and so left out: ${printable(listOf(unscored))}.`);
 
-  const interrupted = workspace.interrupted.then(() => null);
   const groups = options.together ? [courses] : courses.map((course) => [course]);
-  return withProgress('Finding reasons', async (progress) => {
-    const lists: CourseList[] = [];
-    for (const group of groups) {
-      progress(lists.length / groups.length, printable(group[0].key));
-      const list = await Promise.race([
-        warningsIn(newContext(), group, source, filters, options.reasons),
-        interrupted,
-      ]);
-      if (!list) throw new UserError('CANCELLED', 'Interrupted.');
-      lists.push({ courses: group.map(({ key }) => key), ...list });
-    }
-    return lists;
-  });
+  return makeLists(
+    workspace,
+    groups.map((group) => ({ courses: group, source })),
+    filters,
+    { reasonCount: options.reasons },
+  );
 }

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { RULE_PRESETS } from '../../domain/intervention-rule.ts';
 import { command } from '../command.ts';
-import { choice, number } from '../options.ts';
+import { choice, deviceOption, number } from '../options.ts';
 
 const SHORTLIST_RULES = ['top', 'precision', 'recall'];
 
@@ -31,6 +31,21 @@ command(
   .option('--together', 'make one list of all the courses')
   .option('--reasons <count>', 'how many reasons to give for each learner (default: 3)', number)
   .option('--out <file>', 'write the learners as CSV, and print only the totals');
+
+command(
+  'report',
+  'write a spreadsheet for each running course, of who is most at risk and why',
+  () => import('../commands/report.ts'),
+)
+  .requiredOption('--out <folder>', 'where to write them; a file of an earlier report is replaced')
+  .option('--top <count>', 'how many of each course (default: 10)', number)
+  .option('--dataset <name>', 'the dataset to look at (default: the only one)')
+  .option('--courses <glob>', 'the courses to look at (default: the running ones, else all)')
+  .option('--as-of <date>', "as it stood on this date, YYYY-MM-DD (default: each course's latest)")
+  .option('--model <id>', "whose risks (default: the dataset's current model)")
+  .option('--reasons <count>', 'how many reasons to give for each learner (default: 3)', number)
+  .option('--csv', 'write CSV instead of xlsx')
+  .addOption(deviceOption());
 
 command(
   'follow-up <learner>',

@@ -10,6 +10,7 @@ command('predict', 'score courses with a model', () => import('../commands/predi
     "a day to score; repeat it for more (default: the model's stages or day, else each course's latest)",
     repeated(number),
   )
+  .option('--as-of <date>', 'score each course that runs on this date, YYYY-MM-DD, at its own day of it')
   .option('--weekly', 'score every seventh day, and the latest')
   .option('--out <file>', 'also write the predictions as CSV')
   .addOption(deviceOption());

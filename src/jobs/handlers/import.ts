@@ -11,10 +11,12 @@ import { Stage } from '../../sources/stage.ts';
 import { openStagedData, type StagedData, type StagedPart } from '../../sources/staged-courses.ts';
 import { mergeOptions } from '../../sources/table/remembered.ts';
 import { validate } from '../../sources/validation.ts';
+import { Forgotten } from '../../store/forgotten.ts';
 import { ImportWriter } from '../../store/import-writer.ts';
 import { openStoredDataset } from '../../store/stored-dataset.ts';
 import type { ImportRequest } from '../requests.ts';
 import type { Handler } from './handler.ts';
+import { leaveOutForgotten, secretCheckFor } from './staged-people.ts';
 
 /** One prepares a batch while Neo4j writes the other's. */
 const WRITERS = 2;
@@ -22,6 +24,7 @@ const WRITERS = 2;
 /** Nothing is written to the graph until every file has been read and found sound. */
 export const handle: Handler = async (database, job, progress) => {
   const request = job.request as ImportRequest;
+  const forgotten = await Forgotten.open(database, job.dataset);
   const folder = scratchFolder(job.id);
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -30,11 +33,13 @@ export const handle: Handler = async (database, job, progress) => {
     const stored = await openStoredDataset(database, job.dataset);
     const format = await fill(stage, request, stored, partOf(progress, 0, 0.25));
     progress(0.25, 'Checking the rows');
+    await leaveOutForgotten(stage, forgotten);
     await validate(stage);
+    const secretCheck = await secretCheckFor(stage);
     const staged = await openStagedData(stage);
     refuseMixedTime(job.dataset, stored.courses, staged.courses);
 
-    const writer = await ImportWriter.begin(database, job, 'simulation' in request);
+    const writer = await ImportWriter.begin(database, job, 'simulation' in request, secretCheck);
     await write(staged, writer, partOf(progress, 0.3, 1));
     await writer.finish(
       { format, files: stage.files },

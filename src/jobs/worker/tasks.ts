@@ -18,6 +18,8 @@ const HANDLERS: Record<JobKind, () => Promise<{ handle: Handler }>> = {
   TRAIN: () => import('../handlers/train.ts'),
   PREDICT: () => import('../handlers/predict.ts'),
   EXPERIMENT: () => import('../handlers/experiment.ts'),
+  FORGET: () => import('../handlers/forget.ts'),
+  DELETE: () => import('../handlers/delete.ts'),
 };
 
 function inspection<Name extends keyof typeof Inspections>(name: Name) {

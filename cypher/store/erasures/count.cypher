@@ -1,0 +1,2 @@
+OPTIONAL MATCH (counter:Counter {name: 'erasures'})
+RETURN coalesce(counter.value, 0) AS count

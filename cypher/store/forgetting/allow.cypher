@@ -1,0 +1,3 @@
+MATCH (forgotten:Forgotten {dataset: $dataset}) WHERE forgotten.hash IN $hashes
+DELETE forgotten
+RETURN count(*) AS count

@@ -1,0 +1,39 @@
+import { UserError } from '../domain/errors.ts';
+import type { Device, Model } from '../domain/model.ts';
+import { countOf } from '../domain/wording.ts';
+import { dueScorings } from '../jobs/due-scorings.ts';
+import { plannedPredictionJob } from '../jobs/requests.ts';
+import { requireDataset } from '../store/datasets.ts';
+import { requireModel } from '../store/models.ts';
+import { printable } from './printable.ts';
+import type { Workspace } from './workspace.ts';
+
+/** Has each current model score the courses that imports have touched. What a command left undone, the next finds. */
+export async function rescoreTouched(workspace: Workspace, dataset: string, device: Device): Promise<void> {
+  const { currentModels } = await requireDataset(workspace.database, dataset);
+  // An attribute is inferred only when someone asks for it.
+  for (const { model } of currentModels.filter(({ target }) => target !== 'ATTRIBUTE'))
+    await scoreWhatIsDue(workspace, await requireModel(workspace.database, model), {
+      device,
+      onlyTouched: true,
+    });
+}
+
+export async function scoreWhatIsDue(
+  workspace: Workspace,
+  model: Model,
+  { device, onlyTouched }: { device: Device; onlyTouched: boolean },
+): Promise<void> {
+  const due = await dueScorings(workspace.database, model, { onlyTouched });
+  if (due.length === 0) return;
+  const job = await plannedPredictionJob(workspace.database, { model: model.id, device }, due);
+  await unlessUnsuitable(() => workspace.runJob(`Scoring ${countOf(due.length, 'course')}`, job));
+}
+
+/** Data that cannot be learned from or scored yet is still worth serving. */
+export async function unlessUnsuitable(step: () => Promise<unknown>): Promise<void> {
+  await step().catch((error: unknown) => {
+    if (!(error instanceof UserError && error.code === 'UNSUITABLE_DATA')) throw error;
+    console.error(`warning: ${printable(error.message)}`);
+  });
+}
