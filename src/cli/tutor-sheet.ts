@@ -30,11 +30,11 @@ const LINE_POINTS = 15;
 const COLUMNS: Column[] = [
   { title: 'Name', width: 28, valueOf: ({ learner }) => learner.name },
   { title: 'Student number', width: 18, valueOf: ({ learner }) => learner.key },
-  { title: 'Risk', width: 8, format: '0%', valueOf: ({ prediction }) => rounded(prediction.risk) },
+  { title: 'Risk', width: 8, format: '0.0%', valueOf: ({ prediction }) => rounded(prediction.risk) },
   {
     title: 'Change since last week',
     width: 24,
-    format: '+0%;-0%;0%',
+    format: '+0.0%;-0.0%;0.0%',
     valueOf: ({ prediction }) => rounded(prediction.change),
   },
   {

@@ -47,7 +47,7 @@ export async function unscored(
  * The days that the model usually scores and has not, and those that an import made stale. The others keep their
  * scorings, but for the last: it holds the embeddings, and may have read a catalog that has grown since.
  */
-export function dueDays(course: Course & { changedIn: number }, model: Habits, scorings: Scored[]): number[] {
+function dueDays(course: Course & { changedIn: number }, model: Habits, scorings: Scored[]): number[] {
   const scored = scorings.map(({ day }) => day);
   const days = [...new Set([...usualDays(course, model, scored), ...scored])].sort((a, b) => a - b);
   const isLastOutdated = scorings.some(

@@ -63,7 +63,8 @@ export class ImportWriter {
         `"${dataset}" holds ${kind} data, and the two kinds are never mixed. Choose another name.`,
       );
     }
-    await database.write('import/begin', { dataset, simulated, secretCheck, job: job.id });
+    await database.write('import/begin', { dataset, simulated, job: job.id });
+    if (secretCheck !== null) await database.write('import/secret-check', { dataset, secretCheck });
     const courses = await listCourses(database, [dataset]);
     // An import that stopped halfway may have changed what this one will find unchanged.
     return new ImportWriter(

@@ -16,7 +16,7 @@ import { useServices } from '../support/services.js';
 import { writeFiles } from '../support/tables.js';
 
 const app = useServices();
-const server = useServer(app);
+const server = useServer(app, { hearsErasures: true });
 const run = (request) => runHere(app.database, request);
 
 const [dataset, other] = [uniqueName(), uniqueName()];

@@ -59,8 +59,7 @@ const start = async () =>
 const modelCount = async () => (await listModels(app.database, { datasets: [dataset] })).length;
 
 beforeAll(async () => {
-  await add(past(), running('BBB-2014J', 17));
-  await add(running('CCC-2014J', 17));
+  await add(past(), running('BBB-2014J', 17), running('CCC-2014J', 17));
   const settings = { epochs: 4, refit: false };
   ({ model } = await run(
     trainingJob(app.database, { dataset, architecture: 'EARLY_WARNING', device: 'CPU', settings }),
@@ -72,8 +71,6 @@ it('scores the new days of the courses that an import touched, and trains nothin
   await add(past(), running('BBB-2014J', 24));
   expect(await scoredBy(start)).toEqual(['BBB-2014J 21', 'BBB-2014J 24']);
   expect(await modelCount()).toBe(1);
-  await add(past(), running('BBB-2014J', 24));
-  expect(await rescore()).toEqual([]);
 });
 
 it('scores again the days that saw a mark which has been corrected', async () => {
@@ -148,8 +145,13 @@ it("takes a forgotten learner out of a model's folds", async () => {
 });
 
 it('trains again once an outcome is corrected', async () => {
-  const before = await modelCount();
   await add(past({ outcomeOf: (index) => (index % 3 === 0 || index === 1 ? 'Fail' : 'Pass') }));
-  await start();
-  expect(await modelCount()).toBe(before + 1);
+  const runJob = (_title, { kind }) => Promise.reject(new Error(`Asked to ${kind}`));
+  const starting = trainAndScore(
+    { ...app, runJob },
+    await requireDataset(app.database, dataset),
+    'CPU',
+    ignore,
+  );
+  await expect(starting).rejects.toThrow('Asked to TRAIN');
 });

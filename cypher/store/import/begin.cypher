@@ -1,4 +1,4 @@
 // A new dataset stays hidden until its first import has finished.
 MERGE (dataset:Dataset {name: $dataset})
 ON CREATE SET dataset.hidden = true, dataset.revision = 0, dataset.simulated = $simulated
-SET dataset.updating = true, dataset.importJob = $job, dataset.secretCheck = coalesce(dataset.secretCheck, $secretCheck)
+SET dataset.updating = true, dataset.importJob = $job

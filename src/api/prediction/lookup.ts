@@ -13,7 +13,7 @@ import { type Loaders, required } from '../loaders.ts';
 import type { ModelArgs, ModelDayArgs } from './args.ts';
 import type { UnscoredReason } from './type.ts';
 
-/** A model's scorings as they stood at one revision. Scorings are never edited, so a view never changes. */
+/** A model's scorings as they stood at one revision. Only an erasure edits a scoring, and that drops every cache. */
 export interface View {
   model: string;
   revision: number;

@@ -9,6 +9,7 @@ import { viewOf } from '../../api/prediction/lookup.ts';
 import { preferRunning } from '../../api/warning/lookup.ts';
 import { USUAL_REASONS } from '../../api/warning/reasons.ts';
 import { dateOfDay, requireDate } from '../../domain/calendar.ts';
+import { hasTime, isFinished } from '../../domain/course.ts';
 import { dayOrNull } from '../../domain/days.ts';
 import { messageOf, UserError } from '../../domain/errors.ts';
 import { isHashedKey } from '../../domain/learner-key.ts';
@@ -163,6 +164,10 @@ function daysToList(selected: StoredCourse[], model: Model, { asOf, courses: glo
     return running;
   }
   const courses = glob === undefined ? preferRunning(selected) : selected;
+  if (glob === undefined && courses.some((course) => hasTime(course) && isFinished(course)))
+    warnOf([
+      'No course is running, so the finished ones are listed. --as-of shows how they stood at a date.',
+    ]);
   const schedule = scheduleOf(courses, { days: null, weekly: false }, { day: model.day, stageCount: null });
   warnOf(schedule.warnings);
   const days = new Map(schedule.courses.map(({ key, days: [day] }) => [key, day]));
@@ -178,11 +183,16 @@ function headingOf({ course, day }: CourseDay, model: Model): Pick<TutorList, 't
     title: course.name && course.name !== course.key ? `${course.name} (${course.key})` : course.key,
     when:
       dayOrNull(day) === null ? null : `As of ${date === null ? '' : `${date}, `}day ${day} of the course.`,
-    notes: [
-      `The risk is the chance of: ${model.classes.slice(-model.adverseCount).join(' or ')}. Model: ${model.id}.`,
-      ...cautionsFor(model),
-    ],
+    notes: [`The risk is the chance of ${adversityOf(model)}, by ${model.id}.`, ...cautionsFor(model)],
   };
+}
+
+function adversityOf({ target, classes, adverseCount, settings }: Model): string {
+  if (target === 'AT_RISK') return 'failing or withdrawing';
+  if (target === 'FAIL') return 'failing';
+  if (target === 'DROPOUT') return 'dropping out';
+  if (target === 'INACTIVITY') return `no activity in the next ${String(settings.horizon)} days`;
+  return `ending as ${classes.slice(-adverseCount).join(' or ')}`;
 }
 
 function cautionsFor({ verdict, leak }: Model): string[] {
