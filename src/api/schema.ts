@@ -14,6 +14,7 @@ import { CypherResolver } from './cypher/resolver.ts';
 import { ROW_TYPE } from './cypher/type.ts';
 import { DatasetResolver } from './dataset/resolver.ts';
 import { EnrollmentResolver } from './enrollment/resolver.ts';
+import { ErasureResolver } from './erasure/resolver.ts';
 import { EXPERIMENT_RESOLVERS } from './experiment/resolver.ts';
 import { ExplanationResolver } from './explanation/resolver.ts';
 import { EnrollmentFollowUpsResolver, FollowUpResolver } from './follow-up/resolver.ts';
@@ -49,6 +50,7 @@ export const schema = buildSchemaSync({
     ModelResolver,
     JobResolver,
     ...EXPERIMENT_RESOLVERS,
+    ErasureResolver,
     CypherResolver,
     SimilarEnrollmentsResolver,
     SimilarLearnersResolver,

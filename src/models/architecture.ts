@@ -46,6 +46,8 @@ export interface Builder<Settings = Record<string, unknown>, Preparation = unkno
   check?(observations: Observation[], settings: Settings): void;
   /** Learns vocabularies and scaling from the training enrollments alone. The result is stored: JSON and Float32Arrays. */
   prepare(spans: Span[], settings: Settings, random: Random): Preparation;
+  /** Required where a preparation holds anything of single learners: the same, without theirs. Its weights must still fit. */
+  forget?(preparation: Preparation, learners: ReadonlySet<string>): Preparation;
   build(preparation: Preparation, settings: Settings, classCount: number): Network;
 }
 

@@ -6,8 +6,8 @@ import { client } from './cli.js';
 
 export const TOKEN = 'test-token';
 
-/** Serves `app` on a free port for one test file. */
-export function useServer(app) {
+/** Serves `app` on a free port for one test file. Files share a Neo4j, and another's erasure would empty its caches. */
+export function useServer(app, { hearsErasures = false } = {}) {
   const server = {
     send: (query, variables) => client(`${server.url}/graphql`, TOKEN)(query, variables),
 
@@ -29,6 +29,7 @@ export function useServer(app) {
     },
   };
   beforeAll(async () => {
+    if (!hearsErasures) app.erasures.check = () => Promise.resolve();
     Object.assign(server, await startServer(app, { port: 0, token: TOKEN }));
   });
   afterAll(() => server.close());

@@ -43,7 +43,9 @@ withReadingOptions(
     'read files, folders or zip archives into a dataset',
     () => import('../commands/import.ts'),
   ),
-).requiredOption('--name <name>', 'the dataset to create, or to add to');
+)
+  .requiredOption('--name <name>', 'the dataset to create, or to add to')
+  .option('--no-rescore', 'do not score the courses that it changes with the current models');
 
 command('simulate', 'import made-up courses with a planted signal', () => import('../commands/simulate.ts'))
   .option('--name <name>', 'the dataset to create', 'simulated')

@@ -9,7 +9,7 @@ import type { Preparation } from '../snapshot/stored-learners.ts';
 import { likenessLayers } from './likeness.ts';
 import type { Settings } from './settings.ts';
 
-export { prepare } from '../snapshot/stored-learners.ts';
+export { forget, prepare } from '../snapshot/stored-learners.ts';
 
 export function build(preparation: Preparation, settings: Settings, classCount: number): Network {
   const { columns, stored } = preparation;

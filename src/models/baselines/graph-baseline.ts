@@ -4,7 +4,7 @@ import type { Adjacency } from '../../tensor/graph-convolution.ts';
 import { Scope } from '../../tensor/scope.ts';
 import type { Builder } from '../architecture.ts';
 import { graphNetwork } from '../snapshot/graph-network.ts';
-import { type Preparation, prepare } from '../snapshot/stored-learners.ts';
+import { forget, type Preparation, prepare } from '../snapshot/stored-learners.ts';
 import type { RelationSettings } from './settings.ts';
 import { viewLinker, type Weighing } from './views.ts';
 
@@ -26,6 +26,7 @@ export function graphBaseline<Settings extends RelationSettings>(
 ): Builder<Settings, Preparation> {
   return {
     prepare,
+    forget,
     build(preparation, settings, classCount) {
       const scope = new Scope();
       const encode = encoder(scope.child('convolutions'), preparation.stored.profiles.width, settings);

@@ -1,5 +1,6 @@
 import { dayOrNull } from '../../domain/days.ts';
-import type { Matrix } from '../../domain/matrix.ts';
+import { type Matrix, pickRows } from '../../domain/matrix.ts';
+import { rowsWithout } from '../../domain/without-learners.ts';
 import { encodeProfiles, fitProfileColumns, type ProfileColumns } from '../../features/profile.ts';
 import type { Span } from '../architecture.ts';
 import type { ProfileSettings } from './settings.ts';
@@ -20,4 +21,17 @@ export function prepare(spans: Span[], settings: ProfileSettings): Preparation {
     profiles: encodeProfiles(observations, columns),
   };
   return { columns, stored };
+}
+
+export function forget({ columns, stored }: Preparation, learners: ReadonlySet<string>): Preparation {
+  const rows = rowsWithout(stored.learners, learners);
+  return {
+    columns,
+    stored: {
+      learners: rows.map((row) => stored.learners[row]),
+      courses: rows.map((row) => stored.courses[row]),
+      days: rows.map((row) => stored.days[row]),
+      profiles: pickRows(stored.profiles, rows),
+    },
+  };
 }
