@@ -128,7 +128,7 @@ describe('from files to predictions, each step in a new process', () => {
     expect((await cli(['use', model.id])).stdout).toContain(`now answers for fail in ${name}`);
     expect((await cli(['datasets'])).stdout).toMatch(new RegExp(`${name} +66 +2 +66`));
     expect((await cli(['models'])).stdout).toMatch(
-      new RegExp(`${model.id} +${name} +app-tgn +fail +all weeks .* current`),
+      new RegExp(`${model.id} +${name} +early-warning +fail +all weeks .* current`),
     );
     expect((await cli(['architectures'])).stdout).toMatch(/window +6 +1 to 30/);
   });
