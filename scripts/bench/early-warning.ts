@@ -3,8 +3,8 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { serialize } from 'node:v8';
 import type { CourseRecord } from '../../src/domain/course.ts';
-import type { Model } from '../../src/domain/model.ts';
 import { CourseReader } from '../../src/jobs/handlers/course-reader.ts';
+import type { Lesson } from '../../src/learning/lesson.ts';
 import { settings } from '../../src/models/early-warning/settings.ts';
 import { mean } from '../../src/numeric/statistics.ts';
 import { listCourses } from '../../src/store/courses.ts';
@@ -13,6 +13,7 @@ import { DATASET, withImported } from './imported.ts';
 import { KDD, kddInOriginalFormat, testOptions } from './mooc-data.ts';
 import { compareSides, type MoocFigures } from './mooc-speed.ts';
 import { meanAuc, metricsAt, unpackOulad, WARNING_DAYS } from './oulad.ts';
+import { simulatedRecords } from './records.ts';
 import { runOurSide, runPeer } from './sides.ts';
 import { overSeeds, SEEDS, summary } from './summary.ts';
 
@@ -51,21 +52,39 @@ export const kddDefault: Benchmark = async function* (bench) {
 
 export const parts: Benchmark = async function* (bench) {
   const courses = (await readOulad(bench)).filter(({ key }) => key.includes('-2013'));
+  const trials = [...TRIALS, ...TRIALS].map((tested) => ({
+    courses,
+    test: { courses: courses.map(({ key }) => key).filter((key) => tested.test(key)) },
+  }));
+  const ablations = settings.shape.ablation.unwrap().options.filter((name) => name !== 'no-peers');
+  yield* lossesOf('parts', ablations, trials);
+};
+
+/** OULAD has no ties. In the simulator a learner's study group lifts their grade. */
+export const peersPart: Benchmark = async function* () {
+  const trials = [];
+  for (let seed = 0; seed < 2 * TRIALS.length; seed++)
+    trials.push({ courses: await simulatedRecords({ learners: 3000, days: 140, seed }), test: null });
+  yield* lossesOf('parts, simulated', ['none', 'no-peers'], trials);
+};
+
+/** Against the first of `ablations`, trial by trial. */
+async function* lossesOf(
+  name: string,
+  ablations: string[],
+  trials: (Pick<Lesson, 'test'> & { courses: CourseRecord[] })[],
+): AsyncIterable<Measurement> {
   const { learnHere } = await import('./lessons.ts');
   let whole: number[] | undefined;
-  // OULAD has no ties.
-  for (const ablation of settings.shape.ablation.unwrap().options.filter((name) => name !== 'no-peers')) {
-    const models: Pick<Model, 'metricsByDay'>[] = [];
-    for (const [seed, tested] of [...TRIALS, ...TRIALS].entries()) {
-      const test = { courses: courses.map(({ key }) => key).filter((key) => tested.test(key)) };
-      models.push((await learnHere(courses, 'EARLY_WARNING', { ablation }, { seed, test })).model);
-    }
-    const aucs = models.map(meanAuc);
+  for (const ablation of ablations) {
+    const aucs: number[] = [];
+    for (const [seed, { courses, test }] of trials.entries())
+      aucs.push(meanAuc((await learnHere(courses, 'EARLY_WARNING', { ablation }, { seed, test })).model));
     const losses = (whole ??= aucs).map((auc, trial) => auc - aucs[trial]);
     const worseIn = losses.filter((loss) => loss > 0).length;
-    yield { name: `parts, ${ablation}`, ratio: null, auc: mean(aucs), loss: mean(losses), worseIn };
+    yield { name: `${name}, ${ablation}`, ratio: null, auc: mean(aucs), loss: mean(losses), worseIn };
   }
-};
+}
 
 export const earlyWarning: Benchmark = async function* (bench): AsyncIterable<Measurement> {
   const folder = await bench.newFolder();

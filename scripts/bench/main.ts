@@ -8,7 +8,7 @@ import { UserError } from '../../src/domain/errors.ts';
 import { packageFile } from '../../src/runtime/settings.ts';
 import { appTgn } from './app-tgn.ts';
 import type { Bench, Benchmark, Measurement } from './benchmark.ts';
-import { earlyWarning, kddDefault, nextTerm, parts } from './early-warning.ts';
+import { earlyWarning, kddDefault, nextTerm, parts, peersPart } from './early-warning.ts';
 import { firstRun } from './first-run.ts';
 import { aMtgcn, socialGcn } from './graph-speed.ts';
 import { growth } from './growth.ts';
@@ -25,6 +25,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'next-term': nextTerm,
   'kdd-default': kddDefault,
   parts,
+  'peers-part': peersPart,
   'early-warning': earlyWarning,
   'app-tgn': appTgn,
   'first-run': firstRun,
