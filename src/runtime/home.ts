@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, UserError } from '../domain/errors.ts';
-import { configuredToken, homeFolder } from './settings.ts';
+import { configuredKeySecret, configuredToken, homeFolder } from './settings.ts';
 
 /** A folder inside the home that only its owner can enter, made if need be. */
 export async function privateFolder(...parts: string[]): Promise<string> {
@@ -46,4 +46,9 @@ export async function secret(name: string): Promise<string> {
 
 export async function apiToken(): Promise<string> {
   return configuredToken() ?? secret('token');
+}
+
+/** What learners' keys are hashed with. It never enters Neo4j, so a copy of the database gives away no address. */
+export async function keySecret(): Promise<string> {
+  return configuredKeySecret() ?? secret('keys');
 }

@@ -44,6 +44,10 @@ export function configuredToken(): string | undefined {
   return variable('LEARNERGRAPH_TOKEN');
 }
 
+export function configuredKeySecret(): string | undefined {
+  return variable('LEARNERGRAPH_KEY_SECRET')?.trim() || undefined;
+}
+
 /** The user's own Neo4j, if they name one. */
 export function externalNeo4j(): Neo4jConnection | undefined {
   const uri = variable('NEO4J_URI');
