@@ -53,7 +53,7 @@ export async function loadCsv(
   }));
   await fillTable(stage, table, columns, async () => {
     for (const input of [inputs].flat()) {
-      const path = await input.localPath();
+      const [{ path }] = await input.sheets();
       const header = await (layout.findHeader ?? findHeader)(path, input.name, Object.keys(layout.columns));
       const placed = columns.map((column) => ({
         ...column,

@@ -20,10 +20,6 @@ const MOST_UNDECODED_LINES = 10_000;
 const NOT_UTF8 = 'it is not UTF-8';
 const SAVE_AGAIN = 'Check that it is whole, and is text in UTF-8.';
 
-export function isGzipped({ name }: InputFile): boolean {
-  return /\.gz$/i.test(name);
-}
-
 /** Makes a table of the layout's fields, `file`, and `row`, the line's number. Without an input it is empty. */
 export async function loadJsonLines(
   stage: Stage,
@@ -55,7 +51,27 @@ export async function loadJsonLines(
   );
 }
 
-/** The same for two ids on each line. `columns` names them, and gives the SQL that makes a key of each. */
+/** Makes a table of each `line` and its `row`, from a file in which every line must be an object. */
+export async function loadJsonObjects(
+  stage: Stage,
+  name: string,
+  path: string,
+  table: string,
+): Promise<void> {
+  await loadLines(
+    stage,
+    { name, localPath: () => Promise.resolve(path) },
+    table,
+    (lines) => `
+    SELECT line, row, CASE WHEN try(json_type(line)) IS DISTINCT FROM 'OBJECT'
+      THEN 'the line is not one whole JSON object' END AS problem FROM ${lines}`,
+  );
+  const bad = stage.files.at(-1)?.skipped.at(0);
+  if (bad)
+    throw new UserError('BAD_DATA', `In line ${bad.firstRows[0]} of ${name}, ${bad.reason}. ${SAVE_AGAIN}`);
+}
+
+/** `loadJsonLines` for two ids on each line. `columns` names them, and gives the SQL that makes a key of each. */
 export async function loadPairs(
   stage: Stage,
   input: InputFile | null,
@@ -91,7 +107,7 @@ export async function unnestLines(stage: Stage, table: string, query: string): P
 /** `parse` is given a table of `line` and `row`. Its query keeps `row`, and says in `problem` why a line is bad. */
 async function loadLines(
   stage: Stage,
-  input: InputFile | null,
+  input: Pick<InputFile, 'name' | 'localPath'> | null,
   table: string,
   parse: (lines: string) => string,
 ): Promise<void> {
@@ -101,7 +117,7 @@ async function loadLines(
     await create(0, `(SELECT '' AS line, 0 AS row LIMIT 0)`);
   } else {
     const file = stage.addFile(input.name);
-    await create(file, numberedLines(await input.localPath(), isGzipped(input))).catch((error: unknown) => {
+    await create(file, numberedLines(await input.localPath())).catch((error: unknown) => {
       const cause = messageOf(error).split('\n')[0].replace(/\.?$/, '.');
       throw new UserError('BAD_DATA', `Cannot read ${input.name}: ${cause} ${SAVE_AGAIN}`);
     });
@@ -114,11 +130,11 @@ async function loadLines(
 }
 
 /** A CSV of one column. DuckDB's JSON reader would not do: it drops blank lines, and lets a cut line spoil the next. */
-function numberedLines(path: string, gzipped: boolean): string {
+function numberedLines(path: string): string {
   return `(FROM (
     SELECT line, (row_number() OVER ())::INTEGER AS row FROM read_csv(${pathLiteral(path)},
       columns = {line: 'VARCHAR'}, delim = chr(1), quote = '', escape = '', header = false, auto_detect = false,
-      strict_mode = false, parallel = false, compression = '${gzipped ? 'gzip' : 'none'}',
+      strict_mode = false, parallel = false, compression = 'none',
       max_line_size = ${LONGEST_LINE_BYTES}, buffer_size = ${2 * LONGEST_LINE_BYTES},
       store_rejects = true, rejects_limit = ${MOST_UNDECODED_LINES}))
     WHERE regexp_matches(line, '\\S'))`;

@@ -31,6 +31,8 @@ export class Stage {
     });
     const stage = new Stage(instance, await instance.connect(), folder);
     try {
+      // Times must not depend on where the import runs.
+      await stage.run(`SET TimeZone = 'UTC'`);
       for (const [table, columns] of Object.entries(TABLES)) {
         const definitions = Object.entries(columns).map(([name, type]) => `${identifier(name)} ${type}`);
         await stage.run(`CREATE TABLE ${table} (${definitions.join(', ')}, file INTEGER, row INTEGER)`);

@@ -8,10 +8,11 @@
 //   objects   course, object, category              the resources that a file lists
 import { UserError } from '../../domain/errors.ts';
 import type { InputFile } from '../input-files.ts';
+import { csvNameOf } from '../sheets.ts';
 
 /** Each part of a release may bring its own copy of a file. All are read, and what repeats counts once. */
 export function filesNamed(files: InputFile[], names: string[]): InputFile[] {
-  return files.filter(({ name }) => names.includes(name.toLowerCase()));
+  return files.filter((file) => names.includes(csvNameOf(file)));
 }
 
 export function requireFiles(format: string, files: InputFile[], names: string[]): InputFile[] {

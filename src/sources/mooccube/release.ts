@@ -1,12 +1,11 @@
 // The files of MOOCCube and MOOCCubeX, which share many names.
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { constants, gunzipSync } from 'node:zlib';
 import { UserError } from '../../domain/errors.ts';
 import type { Progress } from '../../domain/progress.ts';
 import { listOf } from '../../domain/wording.ts';
 import type { InputFile } from '../input-files.ts';
-import { isGzipped, type JsonLayout, loadJsonLines, loadPairs } from '../lines.ts';
+import { type JsonLayout, loadJsonLines, loadPairs } from '../lines.ts';
 import type { Stage } from '../stage.ts';
 import { keyOf } from './keys.ts';
 
@@ -81,12 +80,6 @@ function named(files: InputFile[], name: string): InputFile[] {
   return files.filter((file) => file.name.toLowerCase().replace(/\.gz$/, '') === name);
 }
 
-/** A damaged file is reported when it is loaded. */
 async function topOf(input: InputFile): Promise<string> {
-  const bytes = await buffer(createReadStream(await input.localPath(), { end: SAMPLED_BYTES }));
-  try {
-    return String(isGzipped(input) ? gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }) : bytes);
-  } catch {
-    return '';
-  }
+  return String(await buffer(createReadStream(await input.localPath(), { end: SAMPLED_BYTES })));
 }

@@ -4,6 +4,7 @@ import { SECONDS_PER_DAY } from '../../domain/event-log.ts';
 import { listOf } from '../../domain/wording.ts';
 import { loadCsv } from '../csv.ts';
 import type { InputFile } from '../input-files.ts';
+import { csvNameOf } from '../sheets.ts';
 import type { Source } from '../source.ts';
 import { literal } from '../sql.ts';
 import type { Stage } from '../stage.ts';
@@ -48,7 +49,7 @@ export const oulad = {
 } satisfies Source;
 
 function named(files: InputFile[], name: string): InputFile[] {
-  return files.filter((file) => file.name.toLowerCase() === name.toLowerCase());
+  return files.filter((file) => csvNameOf(file) === name.toLowerCase());
 }
 
 function locate(files: InputFile[]): InputFile[] {

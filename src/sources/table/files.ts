@@ -1,6 +1,7 @@
 import { UserError } from '../../domain/errors.ts';
 import { listOf } from '../../domain/wording.ts';
 import type { InputFile } from '../input-files.ts';
+import { holdsRows, type Sheet } from '../sheets.ts';
 import { columnsNamed, columnsOf, missingValues, requireColumns, type TableFile } from './columns.ts';
 import { guessHeader } from './header.ts';
 import { type ColumnOptions, flagsGiven } from './options.ts';
@@ -11,21 +12,22 @@ export interface SortedFiles {
   ties: { file: TableFile; columns: TieColumns }[];
 }
 
-/** A `.txt` in a folder is more likely a readme. */
-export function isDelimited({ name, isNamed }: InputFile): boolean {
-  return /\.[ct]sv$/i.test(name) || (isNamed && /\.(txt|tab)$/i.test(name));
+export async function openTable({ name, path }: Sheet): Promise<TableFile> {
+  const header = await guessHeader(path, name);
+  return { name, path, header, columns: columnsOf(header.titles) };
 }
 
 /** Tells the table from the lists of ties, and checks the options that may name a column of either. */
 export async function sortFiles(inputs: InputFile[], options: ColumnOptions): Promise<SortedFiles> {
   const files: TableFile[] = [];
-  for (const input of inputs.filter((each) => each.isNamed || isDelimited(each))) {
-    const path = await input.localPath();
-    const header = await guessHeader(path, input.name);
-    files.push({ name: input.name, path, header, columns: columnsOf(header.titles) });
+  for (const input of inputs.filter((each) => each.isNamed || holdsRows(each))) {
+    for (const sheet of await input.sheets()) files.push(await openTable(sheet));
   }
   if (files.length === 0)
-    throw new UserError('BAD_DATA', 'Found no .csv or .tsv file. Give the path of the table itself.');
+    throw new UserError(
+      'BAD_DATA',
+      'Found no .csv, .tsv, .xlsx, .jsonl or .parquet file. Give the path of the table itself.',
+    );
 
   const lists = files.flatMap((file) => {
     const columns = tieColumnsOf(file, options);

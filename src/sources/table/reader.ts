@@ -1,9 +1,10 @@
 // A table with a row for each learner, and lists of ties. docs/importing.md says what their columns become.
 import { UserError } from '../../domain/errors.ts';
+import { holdsRows } from '../sheets.ts';
 import type { Source } from '../source.ts';
 import { ONLY_COURSE } from './cells.ts';
 import type { TableFile } from './columns.ts';
-import { isDelimited, sortFiles } from './files.ts';
+import { sortFiles } from './files.ts';
 import { addLearners } from './learners.ts';
 import type { ColumnPlan } from './plan.ts';
 import { optionsFor } from './remembered.ts';
@@ -12,11 +13,11 @@ import { placeTies } from './tie-courses.ts';
 import { addTies } from './ties.ts';
 
 export const table: Source = {
-  description: 'a table of learners, and lists of ties, as CSV or TSV',
+  description: 'a table of learners, and lists of ties, as CSV, TSV, xlsx, JSON Lines or Parquet',
 
   takesColumnOptions: true,
 
-  recognizes: (files) => files.some(isDelimited),
+  recognizes: (files) => files.some(holdsRows),
 
   async read(files, stage, progress, { options, stored }) {
     const { learners, ties } = await sortFiles(files, options);
