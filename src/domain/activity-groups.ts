@@ -23,9 +23,13 @@ const WORDS: [ActivityGroup, RegExp][] = [
 
 /** Places a source's own name for a kind of event, however it joins its words: `play_video`, `ForumPost`. */
 export function groupOfKind(kind: string): ActivityGroup {
-  const words = kind
+  const words = wordsOfKind(kind);
+  return WORDS.find(([, pattern]) => pattern.test(words))?.[0] ?? 'NAVIGATION';
+}
+
+export function wordsOfKind(kind: string): string {
+  return kind
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .replace(/[^a-z]+/g, ' ');
-  return WORDS.find(([, pattern]) => pattern.test(words))?.[0] ?? 'NAVIGATION';
 }

@@ -33,6 +33,11 @@ export type ColumnRole =
   | 'LAYER'
   | 'WEIGHT'
   | 'DAY'
+  | 'IDENTITY'
+  | 'DATE'
+  | 'ACTIVITY'
+  | 'MARK'
+  | 'DETAIL'
   | 'LEFT_OUT';
 
 /** What a column was taken for. */
@@ -46,6 +51,8 @@ export interface ColumnReport {
 
 export interface FileReport {
   name: string;
+  /** What it was taken to hold, such as `events` or `gradebook`. Absent in a format that has no choice. */
+  kind?: string;
   rows: number;
   skipped: SkippedRows[];
   /** What else the user should know of rows that were kept. */
@@ -57,6 +64,8 @@ export interface FileReport {
 export interface ImportReport {
   format: string;
   files: FileReport[];
+  /** What the user should know of the import as a whole, such as a gap since the last one. */
+  warnings: string[];
 }
 
 export interface Dataset {

@@ -17,6 +17,8 @@ export interface StoredDataset {
   courses: Course[];
   /** What earlier imports said of its columns. */
   columnOptions: unknown;
+  /** What earlier imports worked out for later ones. Only the source that wrote it can read it. */
+  memory(): Promise<string[]>;
   rosters(): Promise<{ course: string; learners: string[] }[]>;
   attributes(): Promise<StoredAttribute[]>;
   /** Each id by which a course lists a resource: its aliases, else its key. */
@@ -28,6 +30,7 @@ export interface StoredDataset {
 export const NOTHING_STORED: StoredDataset = {
   courses: [],
   columnOptions: {},
+  memory: () => Promise.resolve([]),
   rosters: () => Promise.resolve([]),
   attributes: () => Promise.resolve([]),
   resourceIds: () => Promise.resolve([]),

@@ -1,17 +1,27 @@
 import { UserError } from '../domain/errors.ts';
 import { listOf } from '../domain/wording.ts';
+import { moodle, plainFiles } from './exports/reader.ts';
 import type { InputFile } from './input-files.ts';
 import { kddcup2015 } from './kddcup2015/reader.ts';
 import { mooccube } from './mooccube/mooccube.ts';
 import { mooccubex } from './mooccube/mooccubex.ts';
 import { oulad } from './oulad/reader.ts';
-import type { Source } from './source.ts';
+import type { ReadContext, Source } from './source.ts';
 import { type ColumnOptions, flagsGiven } from './table/options.ts';
 import { table } from './table/reader.ts';
 import { xuetangx } from './xuetangx/reader.ts';
 
 /** The first to recognize the files reads them, so `table`, which takes any CSV, comes last. */
-const SOURCES: Readonly<Record<string, Source>> = { oulad, mooccube, mooccubex, kddcup2015, xuetangx, table };
+const SOURCES: Readonly<Record<string, Source>> = {
+  oulad,
+  mooccube,
+  mooccubex,
+  kddcup2015,
+  xuetangx,
+  moodle,
+  files: plainFiles,
+  table,
+};
 
 export function checkFormat(format: string, options: ColumnOptions): void {
   if (!Object.hasOwn(SOURCES, format)) {
@@ -24,7 +34,7 @@ export function checkFormat(format: string, options: ColumnOptions): void {
   if (flags.length === 0 || SOURCES[format].takesColumnOptions) return;
   throw new UserError(
     'BAD_USER_INPUT',
-    `These files are read as ${format}, whose columns are fixed. Leave out ${listOf(flags)}, or add --format table to read one file as a plain table.`,
+    `These files are read as ${format}, whose columns no option names. Leave out ${listOf(flags)}, or add --format table to read one file as a plain table.`,
   );
 }
 
@@ -32,11 +42,11 @@ export function checkFormat(format: string, options: ColumnOptions): void {
 export async function chooseSource(
   files: InputFile[],
   format: string | null,
-  options: ColumnOptions,
+  context: ReadContext,
 ): Promise<{ format: string; source: Source }> {
   for (const [name, source] of Object.entries(SOURCES)) {
-    if (format ? name !== format : !(await source.recognizes(files))) continue;
-    checkFormat(name, options);
+    if (format ? name !== format : !(await source.recognizes(files, context))) continue;
+    checkFormat(name, context.options);
     return { format: name, source };
   }
   const seen =

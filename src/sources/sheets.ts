@@ -2,6 +2,7 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { Duplex } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { getBOMEncoding, TextDecoderStream } from '@exodus/bytes/encoding.js';
@@ -70,7 +71,11 @@ export async function toSheets(name: string, file: string, newFile: () => string
 async function inUtf8(file: string, target: string): Promise<string> {
   const encoding = getBOMEncoding(await buffer(createReadStream(file, { end: 2 })));
   if (encoding === null || encoding === 'utf-8') return file;
-  await pipeline(createReadStream(file), new TextDecoderStream(encoding), createWriteStream(target));
+  await pipeline(
+    createReadStream(file),
+    Duplex.from(new TextDecoderStream(encoding)),
+    createWriteStream(target),
+  );
   return target;
 }
 

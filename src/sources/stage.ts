@@ -12,6 +12,10 @@ export const REPEATED = 'it repeats an earlier row';
 /** A DuckDB that holds a source's rows, and the account of them, until all are known to be sound. */
 export class Stage {
   readonly files: FileReport[] = [];
+  /** What the user should know of the import as a whole. */
+  readonly warnings: string[] = [];
+  /** What the next import into the dataset must be told. Null leaves what earlier ones said. */
+  memory: string[] | null = null;
   /** The reasons to skip a row that are no sign of a bad file. */
   readonly excuses = new Set([REPEATED]);
 
@@ -97,15 +101,18 @@ export class Stage {
   /** Makes a working table of a source's own, from a list small enough to be one JSON text. */
   async load(table: string, columns: Record<string, string>, rows: object[]): Promise<void> {
     await this.connection.run(
-      `CREATE TABLE ${table} AS SELECT item.* FROM (SELECT unnest(from_json($1, ${literal(JSON.stringify([columns]))})) AS item)`,
+      `CREATE OR REPLACE TABLE ${table} AS SELECT item.* FROM (SELECT unnest(from_json($1, ${literal(JSON.stringify([columns]))})) AS item)`,
       [JSON.stringify(rows)],
     );
   }
 
-  /** Removes the rows of `table` that meet `condition`, and reports them under `reason`, which is SQL. */
-  async skip(table: string, condition: string, reason: string): Promise<void> {
+  /**
+   * Removes the rows of `table` that meet `condition`, and reports them under `reason`, which is SQL. Where a file's
+   * row has become several, `counted` is `DISTINCT row`.
+   */
+  async skip(table: string, condition: string, reason: string, counted = '*'): Promise<void> {
     const groups = await this.rows<SkippedRows & { file: number }>(`
-      SELECT file, ${reason} AS reason, count(*)::INTEGER AS rows, 
+      SELECT file, ${reason} AS reason, count(${counted})::INTEGER AS rows,
         list_sort(list_distinct(min(row, ${ROWS_TO_SHOW}))) AS firstRows
       FROM ${table} WHERE ${condition} GROUP BY ALL ORDER BY ALL`);
     for (const { file, ...skipped } of groups) this.files[file].skipped.push(skipped);
@@ -113,9 +120,9 @@ export class Stage {
   }
 
   /** `skip` for sound rows that have no place, as when one file is a sample and another is whole. `reason` is text. */
-  async leaveOut(table: string, condition: string, reason: string): Promise<void> {
+  async leaveOut(table: string, condition: string, reason: string, counted = '*'): Promise<void> {
     this.excuses.add(reason);
-    await this.skip(table, condition, literal(reason));
+    await this.skip(table, condition, literal(reason), counted);
   }
 
   /** Adds to the report of each file that has any of `rows`, which is what follows FROM, a sentence about how many. */

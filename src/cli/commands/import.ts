@@ -1,16 +1,39 @@
+import { UserError } from '../../domain/errors.ts';
+import { NOTHING_STORED } from '../../domain/stored-dataset.ts';
 import { importJob } from '../../jobs/requests.ts';
-import type { ColumnOptions } from '../../sources/table/options.ts';
+import type { ReadRequest } from '../../sources/read.ts';
 import { requireDataset } from '../../store/datasets.ts';
 import type { NewJob } from '../../store/jobs.ts';
+import { openStoredDataset } from '../../store/stored-dataset.ts';
 import { importReport } from '../import-report.ts';
 import { DATASET_FIELDS, printJson, selection } from '../json.ts';
 import { withWorkspace } from '../workspace.ts';
 
-export async function run(
-  paths: string[],
-  options: ColumnOptions & { name: string; format?: string; json?: boolean },
-): Promise<void> {
-  await runImport(await importJob({ ...options, paths }), options);
+interface Options extends Omit<ReadRequest, 'paths'> {
+  name?: string;
+  dryRun?: boolean;
+  out?: string;
+  json?: boolean;
+}
+
+export async function run(paths: string[], { name, dryRun: isDry, ...options }: Options): Promise<void> {
+  if (!isDry) {
+    if (name === undefined)
+      throw new UserError('BAD_USER_INPUT', 'Add --name <name>: the dataset to create, or to add to.');
+    if (options.out !== undefined)
+      throw new UserError(
+        'BAD_USER_INPUT',
+        '--out is where --dry-run writes its drafts. Add that, or leave it out.',
+      );
+    return runImport(await importJob({ ...options, name, paths }), options);
+  }
+  const request = (await importJob({ ...options, name: name ?? 'dry run', paths })).request as ReadRequest;
+  const { dryRun } = await import('../dry-run.ts');
+  // Only a dataset that is there already needs the database.
+  if (name === undefined) return dryRun(request, NOTHING_STORED, options);
+  return withWorkspace(null, async ({ database }) =>
+    dryRun(request, await openStoredDataset(database, name), options),
+  );
 }
 
 export function runImport(job: NewJob, { json }: { json?: boolean }): Promise<void> {

@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { DATE_ORDERS } from '../../sources/date-spellings.ts';
 import { command } from '../command.ts';
 import { deviceOption, number, repeated } from '../options.ts';
 
@@ -11,7 +12,13 @@ export function withReadingOptions(reader: Command): Command {
   return reader
     .option(
       '--format <format>',
-      'the format of the files, such as oulad or table (default: recognized from them)',
+      'the format of the files, such as moodle, files or table (default: recognized from them)',
+    )
+    .option('--mapping <file>', 'the YAML that describes them (default: a mapping.yaml among them)')
+    .addOption(
+      new Option('--date-order <order>', 'for dates such as 5/4/26 that could be either').choices(
+        DATE_ORDERS,
+      ),
     )
     .option('--key <column>', "a table's column of learner ids (default: the row number)")
     .option('--outcome <column>', 'its column of outcomes (default: the one with an obvious header)')
@@ -43,10 +50,17 @@ withReadingOptions(
     'read files, folders or zip archives into a dataset',
     () => import('../commands/import.ts'),
   ),
-).requiredOption('--name <name>', 'the dataset to create, or to add to');
+)
+  .option('--name <name>', 'the dataset to create, or to add to (required, but for a dry run)')
+  .option(
+    '--dry-run',
+    'store nothing: show what is understood, and write drafts of the mapping and the overrides',
+  )
+  .option('--out <folder>', 'where a dry run writes its drafts (default: beside the files)');
 
 command('simulate', 'import made-up courses with a planted signal', () => import('../commands/simulate.ts'))
   .option('--name <name>', 'the dataset to create', 'simulated')
+  .option('--out <folder>', "import nothing: write an analyst's Moodle exports of two Mondays")
   .option('--learners <count>', 'how many people', number)
   .option('--subjects <count>', 'how many courses run each term', number)
   .option('--terms <count>', 'how many terms; of several, the last is still running', number)

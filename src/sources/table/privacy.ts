@@ -30,6 +30,11 @@ export function isProtected(title: string): boolean {
   return readingsOf(title).some((words) => PROTECTED.some((phrase) => ` ${words} `.includes(` ${phrase} `)));
 }
 
+/** Whether a header says that its column holds people's names. A login is not taken for one. */
+export function holdsNames(title: string): boolean {
+  return readingsOf(title).some((words) => NAME.test(words)) && !/user.?name/i.test(title);
+}
+
 /** What the column seems to hold, if that identifies people. `people` is how many the table has. */
 export function identifyingContent(title: string, profile: Profile, people: number): string | null {
   const readings = readingsOf(title);

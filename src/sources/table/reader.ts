@@ -19,12 +19,13 @@ export const table: Source = {
 
   recognizes: (files) => files.some(holdsRows),
 
-  async read(files, stage, progress, { options, stored }) {
+  async read(files, stage, progress, context) {
+    const { options, stored, secret } = context;
     const { learners, ties } = await sortFiles(files, options);
     if (learners) {
       progress(0, `Reading ${learners.name}`);
       const own = optionsFor(learners, stored.columnOptions, options);
-      const plans = await addLearners(stage, learners, { stored, options: own });
+      const plans = await addLearners(stage, learners, { ...context, options: own });
       if (own.key === undefined) {
         if (ties.length > 0) refuseToGuessKey(learners, plans);
         await requireSamePeople(stage, learners, stored);
@@ -43,7 +44,7 @@ export const table: Source = {
       progress(0.5 + (0.4 * index) / ties.length, `Reading ${file.name}`);
       await addTies(stage, file, { ...columns, course: hasCourses ? columns.course : undefined }, options);
     }
-    await placeTies(stage, stored);
+    await placeTies(stage, stored, secret);
   },
 };
 

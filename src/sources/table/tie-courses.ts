@@ -2,12 +2,13 @@ import { LIST, listValue, VARCHAR } from '@duckdb/node-api';
 import { dayOrNull } from '../../domain/days.ts';
 import type { StoredDataset } from '../../domain/stored-dataset.ts';
 import { numericKey } from '../cell-types.ts';
+import { hashKeys } from '../identifying-keys.ts';
 import { literal } from '../sql.ts';
 import type { Stage } from '../stage.ts';
 import { SELF_TIE } from '../validation.ts';
 
 /** Gives each tie its course, among the learners of this import and those already stored. */
-export async function placeTies(stage: Stage, stored: StoredDataset): Promise<void> {
+export async function placeTies(stage: Stage, stored: StoredDataset, secret: string): Promise<void> {
   await stage.run('CREATE TABLE roster AS SELECT course, learner FROM enrollments');
   for (const { course, learners } of await stored.rosters()) {
     await stage.connection.run(
@@ -22,6 +23,19 @@ export async function placeTies(stage: Stage, stored: StoredDataset): Promise<vo
     await stage.run(
       `UPDATE ties SET ${end} = coalesce(${numericKey.parse(end)}, ${end}) WHERE ${isUnknown(end)}`,
     );
+  // What is still unknown may be the name or the address of someone whose key is its hash.
+  const unknown = await stage.rows<{ key: string }>(
+    `FROM (SELECT DISTINCT unnest([learner, "to"]) AS key FROM ties) WHERE ${isUnknown('key')}`,
+  );
+  await hashKeys(
+    stage,
+    secret,
+    unknown.map(({ key }) => key),
+    [
+      ['ties', 'learner'],
+      ['ties', 'to'],
+    ],
+  );
   await stage.skip('ties', 'learner = "to"', literal(SELF_TIE));
   await stage.skip(
     'ties',

@@ -7,13 +7,13 @@ import { notationOf, profileCells } from './numbers.ts';
 import type { ColumnOptions } from './options.ts';
 import { reportTieColumns, type TieColumns } from './tie-columns.ts';
 
-const DEFAULT_LAYER = 'tie';
-const HEAVIEST = 1e12;
+export const DEFAULT_LAYER = 'tie';
+export const HEAVIEST = 1e12;
 
 const weekNumber = wholeNumber(-700, 700);
 
 /** The last day of the last week named, so that a cutoff never sees a tie early. */
-const weekEnd: CellType = {
+export const weekEnd: CellType = {
   parse(cell) {
     const last = `regexp_extract(${cell}, '^\\D*(?:\\d+[^\\d.,]+)?(\\d+)\\D*$', 1)`;
     return `7 * coalesce(${weekNumber.parse(cell)}, ${weekNumber.parse(last)}) - 1`;

@@ -1,0 +1,50 @@
+// What an import worked out that the next one needs, since next week's files need not repeat this week's.
+import type { Mapping } from '../mapping.ts';
+import type { Run } from './calendar.ts';
+
+/** People appear in it only as keyed hashes, both what they are known by and their keys. */
+export interface Memory {
+  /** The mapping, less its courses. There is at most one. */
+  mappings: Mapping[];
+  runs: Run[];
+  modules: { module: string; course: string }[];
+  items: { item: string; course: string | null; name: string }[];
+  clues: { clue: string; person: string }[];
+  discussions: { discussion: string; person: string }[];
+  /** Those that no gradebook has had a mark for yet. */
+  gradings: { course: string; person: string; item: string; moment: string }[];
+}
+
+/** Each entry is a text of its own, because Neo4j's driver is slow to read one that is long. */
+export function packMemory(memory: Memory): string[] {
+  return (Object.entries(memory) as [string, unknown[]][]).flatMap(([list, items]) =>
+    items.map((item) => JSON.stringify([list, item])),
+  );
+}
+
+export function unpackMemory(entries: string[]): Memory {
+  const memory: Memory = {
+    mappings: [],
+    runs: [],
+    modules: [],
+    items: [],
+    clues: [],
+    discussions: [],
+    gradings: [],
+  };
+  for (const entry of entries) {
+    const [list, item] = JSON.parse(entry) as [keyof Memory, never];
+    memory[list].push(item);
+  }
+  return memory;
+}
+
+/** What is said now, over what was said before. */
+export function withEarlierMapping({ mappings: [earlier = {}] }: Memory, given: Mapping): Mapping {
+  const merged = { ...earlier, ...given };
+  return {
+    ...merged,
+    activities: { ...earlier.activities, ...given.activities },
+    outcomes: { ...earlier.outcomes, ...given.outcomes },
+  };
+}

@@ -1,0 +1,130 @@
+// Moodle's downloads and plain files, in any mix. docs/importing.md says what they become.
+import { UserError } from '../../domain/errors.ts';
+import type { Progress } from '../../domain/progress.ts';
+import type { StoredDataset } from '../../domain/stored-dataset.ts';
+import { listOf } from '../../domain/wording.ts';
+import type { InputFile } from '../input-files.ts';
+import type { CourseSettings, Mapping } from '../mapping.ts';
+import { loadLogs, loadLogstore } from '../moodle/load-logs.ts';
+import { passOnLogRows } from '../moodle/log-rows.ts';
+import type { ReadContext, Source } from '../source.ts';
+import type { Stage } from '../stage.ts';
+import { flagsGiven } from '../table/options.ts';
+import { refuseMostlyBadFiles } from '../validation.ts';
+import { assemble } from './assemble.ts';
+import { Calendar } from './calendar.ts';
+import { draftMapping } from './drafts.ts';
+import type { Override } from './linking.ts';
+import { loadEvents, loadTies } from './load-events.ts';
+import { loadCourseDates, loadModules, loadOverrides } from './load-lookups.ts';
+import { loadMarks } from './load-marks.ts';
+import { loadStandings } from './load-standings.ts';
+import { packMemory, unpackMemory, withEarlierMapping } from './memory.ts';
+import { RawFile } from './raw-file.ts';
+import { isMoodle, type Kind } from './roles.ts';
+import { understand, type Understanding } from './understand.ts';
+import { createWorkingTables } from './working-tables.ts';
+
+export const moodle: Source = {
+  description: "Moodle's logs, gradebooks and participants lists",
+  takesColumnOptions: false,
+  recognizes: async (files, { mapping }) => (await understand(files, mapping)).files.some(isMoodle),
+  read,
+};
+
+export const plainFiles: Source = {
+  description: 'files of events, rosters, outcomes, attributes, marks, ties and course dates',
+  takesColumnOptions: false,
+
+  /** One table of learners, with or without ties, is the table reader's. */
+  async recognizes(inputs, { mapping, options, stored }) {
+    if (flagsGiven(options).length > 0) return false;
+    if (mapping.files ?? mapping.courses ?? (await stored.memory()).length > 0) return true;
+    const kinds = (await understand(inputs, mapping)).files
+      .map(({ kind }) => kind)
+      .filter((kind) => kind !== 'ties');
+    const isTable =
+      kinds.length === 1 && (kinds[0] !== 'marks' || stored.courses.every(({ start }) => start === null));
+    return kinds.includes('events') || (kinds.length > 0 && !isTable);
+  },
+
+  read,
+};
+
+async function read(
+  inputs: InputFile[],
+  stage: Stage,
+  progress: Progress,
+  context: ReadContext,
+): Promise<void> {
+  const { stored, drafts = {} } = context;
+  const memory = unpackMemory(await stored.memory());
+  const mapping = withEarlierMapping(memory, context.mapping);
+  const understanding = await understand(inputs, mapping);
+  drafts.mapping = draftMapping(context.mapping, understanding, mapping.courses ?? []);
+  requireUnderstood(understanding);
+
+  await createWorkingTables(stage);
+  const found = { dates: [] as CourseSettings[], overrides: [] as Override[] };
+  for (const [index, file] of understanding.files.entries()) {
+    progress((0.7 * index) / understanding.files.length, `Reading ${file.name}`);
+    await load(await RawFile.load(stage, file, mapping), stored, found);
+  }
+  await stage.run('DROP TABLE raw');
+  refuseMostlyBadFiles(stage);
+  for (const { name, columns } of understanding.unknown) {
+    const titles = listOf(columns.map(({ title }) => title).filter(Boolean), 6);
+    stage.warnings.push(
+      `${name} was not read, since its headers (${titles}) do not say what it holds. Describe it under "files" in the mapping.`,
+    );
+  }
+
+  progress(0.7, 'Linking courses and people');
+  const logNames = await passOnLogRows(stage, memory);
+  const calendar = new Calendar(
+    stored.courses,
+    memory.runs,
+    [...found.dates, ...(mapping.courses ?? [])],
+    logNames,
+  );
+  await assemble(
+    stage,
+    { ...context, mapping },
+    {
+      calendar,
+      memory,
+      overrides: found.overrides,
+      onCourses: (courses) => (drafts.mapping = draftMapping(context.mapping, understanding, courses)),
+    },
+  );
+  memory.mappings = [{ ...mapping, courses: undefined } satisfies Mapping];
+  stage.memory = packMemory(memory);
+}
+
+async function load(
+  raw: RawFile,
+  stored: StoredDataset,
+  found: { dates: CourseSettings[]; overrides: Override[] },
+): Promise<void> {
+  const loaders: Partial<Record<Kind, (raw: RawFile) => Promise<unknown>>> = {
+    logs: loadLogs,
+    logstore: loadLogstore,
+    events: loadEvents,
+    marks: loadMarks,
+    ties: loadTies,
+    modules: loadModules,
+    courses: async () => (found.dates = found.dates.concat(await loadCourseDates(raw))),
+    overrides: async () => (found.overrides = found.overrides.concat(await loadOverrides(raw))),
+  };
+  await (loaders[raw.input.kind]?.(raw) ?? loadStandings(raw, stored));
+}
+
+function requireUnderstood({ files, unknown, faults }: Understanding): void {
+  if (faults.length > 0) throw faults[0];
+  if (files.length > 0) return;
+  const cause =
+    unknown.length > 0
+      ? `The headers of ${listOf(unknown.map(({ name }) => name))} do not say what they hold. Describe them under "files" in the mapping, of which \`import --dry-run\` writes a draft.`
+      : 'Found no .csv, .tsv, .xlsx, .jsonl or .parquet file. Check the path.';
+  throw new UserError('BAD_DATA', cause);
+}
