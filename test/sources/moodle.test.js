@@ -140,15 +140,15 @@ describe('a later Monday', () => {
     expect(contentOf(await importInto(await first, FIRST))).toEqual(contentOf(await first));
   });
 
-  it('warns of a gap, makes no outcome of an interim total, and brings no deleted learner back', async () => {
+  it('warns of a gap, makes no outcome of an interim total, and gives no deleted learner a new key', async () => {
     const { courses, ...rest } = await first;
     const without = [
-      { ...courses[0], enrollments: courses[0].enrollments.filter(({ learner }) => learner !== SILENT) },
+      { ...courses[0], enrollments: courses[0].enrollments.filter(({ learner }) => learner !== '002') },
     ];
     const later = await importInto(
       { ...rest, courses: without },
       {
-        'BIO Grades.csv': FIRST['BIO Grades.csv'],
+        'BIO Grades.csv': FIRST['BIO Grades.csv'].replace(',002,', ',,'),
         'log.csv': lines(LOG_HEADER, logRow('11/02/24, 09:00', 'Renamed One', viewed(11))),
       },
     );
@@ -156,7 +156,7 @@ describe('a later Monday', () => {
       expect.stringContaining('No log covers 2024-01-29 to 2024-02-10 in BIO'),
     ]);
     const { learners } = contentOf(later).BIO;
-    expect(Object.keys(learners)).toEqual(['001', '002']);
+    expect(Object.keys(learners)).toEqual(['001', SILENT]);
     expect(learners['001']).toMatchObject({
       outcome: null,
       events: expect.arrayContaining(['27 navigation x1']),

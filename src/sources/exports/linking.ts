@@ -165,7 +165,7 @@ class Linker {
     for (const { own, people, isKnown, candidates } of users) {
       const isClear = people.length === 1 && (isKnown || claims.get(people[0])?.length === 1);
       const isNew = people.length === 0 && candidates.length === 0 && own.some(({ defines }) => defines);
-      const person = isClear ? people[0] : isNew ? this.directory.add(MOODLE_KEY + own[0].user) : null;
+      const person = isClear ? people[0] : isNew ? this.directory.add(this.keyFor(own[0])) : null;
       for (const mention of own) {
         const problem = mention.isStaff
           ? 'staff'
@@ -240,12 +240,23 @@ class Linker {
   }
 
   private create(mention: Mention): void {
-    const { id, email, name } = mention;
-    this.accept(mention, this.directory.add(id ?? hashedKey(this.directory.secret, email ?? name ?? '')));
+    this.accept(mention, this.directory.add(this.keyFor(mention)));
+  }
+
+  private keyFor({ id, email, name, user }: Mention): string {
+    if (id === null && email === null && user !== null) return MOODLE_KEY + user;
+    return id ?? hashedKey(this.directory.secret, email ?? name ?? '');
   }
 
   private accept(mention: Mention, person: string): void {
     const { directory } = this;
+    // Under their own key, it is the list of deleted learners that keeps someone out, or lets them back in.
+    if (
+      mention.defines &&
+      directory.keyOf(person) === undefined &&
+      directory.personOf(this.keyFor(mention)) === person
+    )
+      directory.add(this.keyFor(mention));
     const key = directory.keyOf(person);
     for (const kind of STRONG_CLUES) {
       const text = mention[kind];

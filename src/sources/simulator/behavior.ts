@@ -12,18 +12,23 @@ export interface Fate {
   withdrawnDay: number | null;
 }
 
-const PASS_MARK = 50;
+export const PASS_MARK = 50;
 const DISTINCTION_MARK = 80;
 
-function logistic(x: number): number {
+export function logistic(x: number): number {
   return 1 / (1 + Math.exp(-x));
 }
 
-function mark(value: number): number {
+export function mark(value: number): number {
   return Math.round(Math.max(0, Math.min(100, value)));
 }
 
-export function fateOf(drive: number, peerDrive: number, course: SimulatedCourse, random: Random): Fate {
+export function fateOf(
+  drive: number,
+  peerDrive: number,
+  course: Pick<SimulatedCourse, 'end'>,
+  random: Random,
+): Fate {
   const leaves = random.chance(logistic(-2.2 - 1.2 * drive));
   return {
     grade: mark(60 + 14 * drive + 10 * peerDrive + 7 * random.normal()),
