@@ -1,4 +1,4 @@
-import type { ColumnReport, Dataset, FileReport, ImportReport } from '../domain/dataset.ts';
+import type { ColumnReport, Dataset, ImportReport } from '../domain/dataset.ts';
 import { groupBy } from '../domain/group-by.ts';
 import { formatCount, listOf } from '../domain/wording.ts';
 import type { CourseSummary } from '../sources/summary.ts';

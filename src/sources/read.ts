@@ -30,6 +30,8 @@ export async function readInto(
   const context = { ...known, options: request, mapping: { ...mapping, ...(dateOrder && { dateOrder }) } };
   const { format, source } = await chooseSource(files, request.format ?? null, context);
   await source.read(files, stage, progress, context);
+  if (!source.takesMapping && Object.keys(mapping).length > 0)
+    stage.warnings.push(`The mapping was not used, since the files were read as ${format}.`);
   await hashIdentifyingKeys(stage, known.secret);
   return format;
 }

@@ -23,6 +23,8 @@ export interface Source {
   description: string;
   /** Whether the user says what its columns are. */
   takesColumnOptions: boolean;
+  /** Whether a mapping can describe its files. */
+  takesMapping?: boolean;
   recognizes(files: InputFile[], context: ReadContext): boolean | Promise<boolean>;
   read(files: InputFile[], stage: Stage, progress: Progress, context: ReadContext): Promise<void>;
 }

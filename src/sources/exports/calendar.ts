@@ -38,12 +38,8 @@ export class Calendar {
       const all = [...earlier, ...fresh];
       const same = all.filter((run) => isSameRun(run, settings));
       if (same.length === 0) fresh.push({ ...settings });
-      for (const run of same)
-        Object.assign(
-          run,
-          settings,
-          earlier.includes(run as Run) && run.course !== settings.course && { course: run.course },
-        );
+      // A stored run keeps its code, though the settings may have found it by Moodle's id.
+      for (const run of same) Object.assign(run, settings, { course: run.course });
     }
     const runCounts = groupBy([...earlier, ...fresh], ({ course }) => plainName(course));
     for (const run of fresh) {
@@ -103,7 +99,11 @@ export class Calendar {
       (run) => id !== undefined && run.id === id,
     ];
     const isOneCourse = (runs: Run[]) => new Set(runs.map(({ course }) => plainName(course))).size === 1;
-    return tests.map((test) => this.runs.filter(test)).find(isOneCourse) ?? [];
+    for (const test of tests) {
+      const runs = this.runs.filter(test);
+      if (isOneCourse(runs)) return runs;
+    }
+    return [];
   }
 
   /** The one course that the logs call by this name. */

@@ -34,7 +34,7 @@ export function draftMapping(
   { files, unknown }: Understanding,
   courses: CourseSettings[],
 ): string {
-  const entries = [
+  const entries: (readonly [string, object])[] = [
     ...files
       .filter((file) => !isMoodle(file))
       .map(({ name, kind, roles }) => {

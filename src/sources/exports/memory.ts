@@ -33,8 +33,8 @@ export function unpackMemory(entries: string[]): Memory {
     gradings: [],
   };
   for (const entry of entries) {
-    const [list, item] = JSON.parse(entry) as [keyof Memory, never];
-    memory[list].push(item);
+    const [list, item] = JSON.parse(entry) as [keyof Memory, unknown];
+    (memory[list] as unknown[]).push(item);
   }
   return memory;
 }

@@ -51,13 +51,14 @@ export async function whyNoActivity(stage: Stage): Promise<string[]> {
     ({ kind, rows }) => rows > 0 && ['logs', 'logstore', 'events'].includes(kind ?? ''),
   );
   return logs.flatMap(({ name, kind, skipped }) => {
-    const commonest = skipped.toSorted((a, b) => b.rows - a.rows).at(0);
-    if (!commonest) return [];
+    // The last reason removed the rows that nothing else was wrong with.
+    const last = skipped.findLast(({ reason }) => !reason.includes('staff')) ?? skipped.at(-1);
+    if (!last) return [];
     const remedy =
-      kind === 'logstore' && commonest.reason.includes('roster')
+      kind === 'logstore' && last.reason.includes('roster')
         ? "The logstore has no names, so add Moodle's table of users, with the columns id, username and idnumber."
         : 'Check that the files are of the same courses and people.';
-    return `No row of ${name} is a learner's activity in a course, most often because ${commonest.reason}. ${remedy}`;
+    return `No row of ${name} is a learner's activity in a course. The last that could be are left out because ${last.reason}. ${remedy}`;
   });
 }
 

@@ -108,15 +108,12 @@ export class RawFile {
   }
 
   async requirePeople(): Promise<void> {
-    const { learner } = this.input.roles;
-    if (learner) {
-      const isTotal = `regexp_full_match(lower(raw.learner), '(grand )?totals?:?')`;
-      await this.stage.leaveOut(
-        'raw',
-        `row = (SELECT max(row) FROM raw) AND ${isTotal}`,
-        'it is a row of totals',
-      );
-    }
+    const isTotal = `regexp_full_match(lower(trim(${this.who}, chr(31))), '(grand )?totals?:?') OR lower(${this.cell('firstName')}) = 'total' AND ${this.cell('lastName')} IS NULL`;
+    await this.stage.leaveOut(
+      'raw',
+      `row = (SELECT max(row) FROM raw) AND (${isTotal})`,
+      'it is a row of totals',
+    );
     const titles = PERSON_ROLES.flatMap((role) => this.input.roles[role]?.title ?? []);
     await this.refuse(
       `${this.who} = ${NOBODY}`,

@@ -28,6 +28,7 @@ import { createWorkingTables } from './working-tables.ts';
 export const moodle: Source = {
   description: "Moodle's logs, gradebooks and participants lists",
   takesColumnOptions: false,
+  takesMapping: true,
   recognizes: async (files, { mapping }) => (await understand(files, mapping)).files.some(isMoodle),
   read,
 };
@@ -35,17 +36,18 @@ export const moodle: Source = {
 export const plainFiles: Source = {
   description: 'files of events, rosters, outcomes, attributes, marks, ties and course dates',
   takesColumnOptions: false,
+  takesMapping: true,
 
-  /** One table of learners, with or without ties, is the table reader's. */
+  /** Tables of one kind are the table reader's, which refuses several: their ids may mean different people. */
   async recognizes(inputs, { mapping, options, stored }) {
     if (flagsGiven(options).length > 0) return false;
-    if (mapping.files ?? mapping.courses ?? (await stored.memory()).length > 0) return true;
+    const isMapped = Object.keys(mapping).some((key) => key !== 'dateOrder');
+    if (isMapped || (await stored.memory()).length > 0) return true;
     const kinds = (await understand(inputs, mapping)).files
       .map(({ kind }) => kind)
       .filter((kind) => kind !== 'ties');
-    const isTable =
-      kinds.length === 1 && (kinds[0] !== 'marks' || stored.courses.every(({ start }) => start === null));
-    return kinds.includes('events') || (kinds.length > 0 && !isTable);
+    const addsMarks = kinds.includes('marks') && stored.courses.some(({ start }) => start !== null);
+    return kinds.includes('events') || addsMarks || new Set(kinds).size > 1;
   },
 
   read,

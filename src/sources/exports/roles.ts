@@ -108,5 +108,5 @@ export function mostly(file: Candidate, column: Column, test: (value: string) =>
 }
 
 export function looksLikeNumber(text: string): boolean {
-  return /^[-+−]?[\d.,\s'’]*\d\s*%?$/.test(text);
+  return /^[-+−]?[\d.,\s'’]*\d([eE][-+]?\d+)?\s*%?$/.test(text);
 }

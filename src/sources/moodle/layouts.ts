@@ -38,6 +38,14 @@ const LOG_OFFSETS = { time: -6, name: -5, affected: -4, context: -3, description
 const logs: Recognizer = (file, isStated) => {
   const named = findRoles(file, Object.keys(LOG_HEADERS) as Role[], LOG_HEADERS);
   if (named.time && named.name && named.description) return { roles: named };
+  // English headers with one of them absent: positions would then point at the wrong columns.
+  if (named.context && named.affected && !isStated) {
+    const absent = named.time ? (named.name ? 'Description' : 'User full name') : 'Time';
+    throw new UserError(
+      'BAD_DATA',
+      `${file.name} is a Moodle log without its column ${absent}. Download it again, and keep them all.`,
+    );
+  }
   const description =
     file.columns.find((column) =>
       valuesOf(file, column).some((text) => text.startsWith("The user with id '")),
@@ -68,7 +76,7 @@ const logstore: Recognizer = (file) => {
   return roles.time && roles.moodleId && roles.course ? { roles } : null;
 };
 
-const GRADE_COLUMN = /^(.+?)\s*\(([^()]+)\)$/;
+const GRADE_COLUMN = /^(.+?)\s*[(（]([^()（）]+)[)）]$/;
 const REAL = /^(real|reale|brut|punkte|cijfer)$/i;
 const SHOWN_AS =
   /^(real|reale|brut|punkte|cijfer|p(er|or|our)cent.*|prozent.*|letter|letra|lettre|lettera|note)$/i;
@@ -83,12 +91,15 @@ const gradebook: Recognizer = (file, isStated) => {
     const [, label = '', shownAs = ''] = GRADE_COLUMN.exec(column.title) ?? [];
     return label && !FEEDBACK.test(shownAs) ? { ...column, label, shownAs } : [];
   });
-  const isGradebook = isStated || graded.some(({ shownAs }) => SHOWN_AS.test(shownAs));
-  if (!isGradebook || !(roles.lastName ?? roles.learner ?? roles.email)) return null;
-
   const last = file.columns.at(-1) as Column;
   const stamps = valuesOf(file, last);
-  if (stamps.length > 0 && stamps.every((text) => /^\d{10}$/.test(text))) roles.downloaded ??= last;
+  const isStamped =
+    stamps.length > 0 &&
+    stamps.every((text) => /^1\d{9}$/.test(text) && Math.abs(Number(text) - Number(stamps[0])) < 3600);
+  const isGradebook = isStated || graded.some(({ shownAs }) => isStamped || SHOWN_AS.test(shownAs));
+  if (!isGradebook || !(roles.lastName ?? roles.learner ?? roles.email)) return null;
+
+  if (isStamped) roles.downloaded ??= last;
   // An item that is shown in several ways is read once: in points, else in the first way that is a number.
   const numeric = graded.filter((column) => mostly(file, column, looksLikeNumber));
   const items = [...groupBy(numeric, ({ label }) => label).values()].flatMap((ways) => {
@@ -96,8 +107,8 @@ const gradebook: Recognizer = (file, isStated) => {
     return ways.filter((way) => way.shownAs === shownAs);
   });
   // An activity's column starts with its type and a colon. The course's total follows those of its categories.
-  const totals = items.filter(({ label }) => !label.includes(':') && TOTAL.test(label));
-  const total = totals.at(-1) ?? items.slice(-1).find(({ label }) => !label.includes(':') && !roles.grade);
+  const totals = items.filter(({ label }) => !/[:：]/.test(label) && TOTAL.test(label));
+  const total = totals.at(-1) ?? items.slice(-1).find(({ label }) => !/[:：]/.test(label) && !roles.grade);
   if (total) roles.grade ??= file.columns[total.position];
   const marks = items.filter((item) => !totals.includes(item) && item.position !== roles.grade?.position);
   return { roles, spread: marks, course: stemOf(file.name).replace(FILE_ENDING, '') };
