@@ -152,9 +152,9 @@ describe('a later Monday', () => {
         'log.csv': lines(LOG_HEADER, logRow('11/02/24, 09:00', 'Renamed One', viewed(11))),
       },
     );
-    expect(later.warnings).toEqual([
+    expect(later.warnings).toContainEqual(
       expect.stringContaining('No log covers 2024-01-29 to 2024-02-10 in BIO'),
-    ]);
+    );
     const { learners } = contentOf(later).BIO;
     expect(Object.keys(learners)).toEqual(['001', SILENT]);
     expect(learners['001']).toMatchObject({

@@ -32,7 +32,7 @@ const WORKING_TABLES = {
 };
 
 /** Those whose rows the report accounts for. The others repeat some of their rows. */
-export const COUNTED_TABLES = ['standings', 'activity', 'marks', 'contacts'] as const;
+const COUNTED_TABLES = ['standings', 'activity', 'marks', 'contacts'] as const;
 export const PERSONAL_TABLES = [...COUNTED_TABLES, 'gradings', 'discussions', 'staff'] as const;
 
 export type PersonalTable = (typeof PERSONAL_TABLES)[number];
