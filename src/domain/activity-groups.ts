@@ -29,6 +29,7 @@ export function groupOfKind(kind: string): ActivityGroup {
 
 export function wordsOfKind(kind: string): string {
   return kind
+    .normalize('NFKC')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .replace(/[^a-z]+/g, ' ');

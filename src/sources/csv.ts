@@ -173,8 +173,13 @@ function typedRows(input: CsvFile, wanted: CsvColumn[], onBadRow: CsvLayout['onB
       ${problems.join(' ')} END AS problem
     FROM (
       SELECT *, ${columns.map(({ name, type, cell }) => `${type.parse(cell)} AS ${identifier(name)}`).join(', ')}
-      FROM (SELECT ${cells.join(', ')}, c${lastRead} IS NULL AS isShort, ${endsWithRow(`c${lastRead}`, input.header)} AS endsWithRow, surplus, (row_number() OVER ())::INTEGER AS row FROM ${rawRows(input)}))
+      FROM (SELECT ${cells.join(', ')}, c${lastRead} IS NULL AS isShort, ${endsWithRow(`c${lastRead}`, input.header)} AS endsWithRow, surplus, (row_number() OVER ())::INTEGER AS row FROM ${rawRows(input)} WHERE NOT ${isBlankLine(input.header)}))
     WHERE coalesce(${columns.map(({ cell }) => `given_${cell}`).join(', ')}) IS NOT NULL AND NOT (${repeatsHeader.join(' AND ')})`;
+}
+
+/** A line of spaces is no row, and must not change the numbers of the rest, which may be their keys. */
+function isBlankLine({ titles }: Header): string {
+  return `CASE WHEN ${titles.length > 1 ? 'c1' : 'surplus'} IS NULL THEN coalesce(trim(c0, ' ' || chr(9)), '') = '' ELSE false END`;
 }
 
 /** Whether the last line of a cell of several lines has as many cells as the header. */

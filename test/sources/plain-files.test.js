@@ -144,6 +144,11 @@ it('hashes the keys of a table that are names, and its ties find them', async ()
   expect(learners[hashedKey('test', 'Aa')].ties).toMatchObject([{ to: hashedKey('test', 'Bb Two') }]);
 });
 
+it('numbers the rows of a table as if a line of spaces were not there', async () => {
+  const { learners } = contentOf(await importInto(null, { 't.csv': 'x,y\n1,2\n  \n3,4\n' })).all;
+  expect(Object.keys(learners)).toEqual(['1', '2']);
+});
+
 const zeros = new Uint8Array(65 * 2 ** 20);
 const nested = (depth) =>
   depth === 0 ? Buffer.from('x') : zipSync({ [depth === 1 ? 't.csv' : 'in.zip']: nested(depth - 1) });
