@@ -11,6 +11,7 @@ import type { Bench, Benchmark, Measurement } from './benchmark.ts';
 import { firstRun } from './first-run.ts';
 import { aMtgcn, socialGcn } from './graph-speed.ts';
 import { growth } from './growth.ts';
+import { monday } from './monday.ts';
 import { age, gender, kdd } from './mooc-quality.ts';
 import { moocScale } from './mooc-scale.ts';
 import { lieDropout, raHgn } from './mooc-speed.ts';
@@ -34,6 +35,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   copenhagen,
   'planted-peers': plantedPeers,
   growth,
+  monday,
   'ra-hgn': raHgn,
   'lie-dropout': lieDropout,
   gender,

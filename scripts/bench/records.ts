@@ -1,8 +1,7 @@
 import { tmpdir } from 'node:os';
 import type { CourseRecord } from '../../src/domain/course.ts';
 import { NOTHING_STORED } from '../../src/domain/stored-dataset.ts';
-import { listInputFiles } from '../../src/sources/input-files.ts';
-import { chooseSource } from '../../src/sources/registry.ts';
+import { readInto } from '../../src/sources/read.ts';
 import { Stage } from '../../src/sources/stage.ts';
 import { openStagedData } from '../../src/sources/staged-courses.ts';
 import type { ColumnOptions } from '../../src/sources/table/options.ts';
@@ -11,12 +10,12 @@ import { validate } from '../../src/sources/validation.ts';
 /** The courses that an import would store, without a database. */
 export function readRecords(paths: string[], options: ColumnOptions, keys = /./): Promise<CourseRecord[]> {
   return Stage.with(tmpdir(), async (stage) => {
-    const files = await listInputFiles(paths, stage.folder);
-    const { source } = await chooseSource(files, null, options);
-    await source.read(files, stage, () => undefined, {
-      options,
-      stored: NOTHING_STORED,
-    });
+    await readInto(
+      stage,
+      { ...options, paths },
+      { stored: NOTHING_STORED, secret: 'bench' },
+      () => undefined,
+    );
     await validate(stage);
     const staged = await openStagedData(stage);
     const records: CourseRecord[] = [];

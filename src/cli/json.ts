@@ -6,7 +6,7 @@ const METRICS =
 
 export const DATASET_FIELDS = `id name simulated updating primaryTarget
   counts { learners courses enrollments resources videos concepts schools assessments submissions ties events }
-  lastImport { format files { name rows skipped { reason rows firstRows } notes columns { name role protected note } } }`;
+  lastImport { format warnings files { name kind rows skipped { reason rows firstRows } notes columns { name role protected note } } }`;
 
 export const MODEL_FIELDS = `id dataset { name } architecture target attribute classes adverseClasses cuts day stageCount courses seed settings device current
   standing { reason } decisionWeights card { skill verdict }

@@ -7,6 +7,7 @@ import { attributeNamed } from '../domain/everyone.ts';
 import { DEVICES, TARGETS } from '../domain/model.ts';
 import { parseSettings } from '../learning/settings.ts';
 import { architectureNamed, defaultArchitecture } from '../models/registry.ts';
+import { DATE_ORDERS } from '../sources/date-spellings.ts';
 import { simulationSchema } from '../sources/simulator/options.ts';
 import { columnOptionsSchema } from '../sources/table/options.ts';
 import { listCourses } from '../store/courses.ts';
@@ -33,6 +34,8 @@ const importSchema = z.object({
   name: datasetName,
   paths: z.array(z.string()).min(1),
   format: orElse(z.string(), null),
+  mapping: orElse(z.string(), null),
+  dateOrder: orElse(z.enum(DATE_ORDERS), null),
   ...columnOptionsSchema.shape,
 });
 const simulateSchema = z.object({ name: datasetName, simulation: simulationSchema });
@@ -84,7 +87,8 @@ export async function importJob(input: z.input<typeof importSchema>): Promise<Ne
     });
   }
   const paths = request.paths.map((place) => path.resolve(place));
-  return { kind: 'IMPORT', dataset: request.name, model: null, request: { ...request, paths } };
+  const mapping = request.mapping && path.resolve(request.mapping);
+  return { kind: 'IMPORT', dataset: request.name, model: null, request: { ...request, paths, mapping } };
 }
 
 export function simulationJob(input: z.input<typeof simulateSchema>): NewJob {

@@ -140,7 +140,7 @@ export class ImportWriter {
     });
   }
 
-  async finish(report: ImportReport, columnOptions: unknown): Promise<void> {
+  async finish(report: ImportReport, columnOptions: unknown, memory: string[] | null): Promise<void> {
     if (this.mayHaveUnusedValues)
       await this.database.writeInBatches('import/drop-unused-values', { dataset: this.job.dataset });
     const parameters = {
@@ -148,6 +148,7 @@ export class ImportWriter {
       changed: this.changed,
       report: JSON.stringify(report),
       columnOptions: JSON.stringify(columnOptions),
+      memory,
     };
     await publish(this.database, this.job, {}, (run) => run('import/publish', parameters));
   }

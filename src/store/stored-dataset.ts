@@ -13,6 +13,8 @@ export async function openStoredDataset(database: Database, dataset: string): Pr
   return {
     courses,
     columnOptions: JSON.parse(columnOptions ?? '{}') as unknown,
+    memory: async () =>
+      (await database.read<{ entry: string }>('import/memory', { dataset })).map(({ entry }) => entry),
     rosters: () =>
       readRosters(
         database,

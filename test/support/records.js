@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { EMPTY_CATALOG } from '../../src/domain/course.ts';
 import { allocateLog, mergeLogs, SECONDS_PER_DAY } from '../../src/domain/event-log.ts';
 import { NOTHING_STORED } from '../../src/domain/stored-dataset.ts';
-import { listInputFiles } from '../../src/sources/input-files.ts';
-import { chooseSource } from '../../src/sources/registry.ts';
+import { readInto } from '../../src/sources/read.ts';
 import { simulationSchema } from '../../src/sources/simulator/options.ts';
 import { simulate } from '../../src/sources/simulator/simulator.ts';
 import { Stage } from '../../src/sources/stage.ts';
@@ -108,17 +107,14 @@ function staged(fill, { inParts = false } = {}) {
     else for (const { key } of data.courses) courses.push(await data.read(key));
     const learners = [];
     for await (const batch of data.learners()) learners.push(...batch);
-    return { courses, learners, files: stage.files };
+    return { courses, learners, files: stage.files, warnings: stage.warnings, memory: stage.memory };
   });
 }
 
 /** What an import of `paths` would write into a new dataset. */
-export function readFiles(paths, options = {}, how = {}) {
-  return staged(async (stage) => {
-    const files = await listInputFiles([paths].flat(), stage.folder);
-    const { source } = await chooseSource(files, options.format ?? null, options);
-    await source.read(files, stage, ignore, { options, stored: NOTHING_STORED });
-  }, how);
+export function readFiles(paths, options = {}, { stored = NOTHING_STORED, drafts, ...how } = {}) {
+  const request = { ...options, paths: [paths].flat() };
+  return staged((stage) => readInto(stage, request, { stored, secret: 'test', drafts }, ignore), how);
 }
 
 export async function simulatedCourses(options) {

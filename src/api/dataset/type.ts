@@ -55,24 +55,25 @@ class SkippedRows {
   firstRows!: number[];
 }
 
-const ColumnRoleEnum = enumType<ColumnRole>(
-  'ColumnRole',
-  'What a column of a table, or of a list of ties, is.',
-  {
-    KEY: "The learner's key.",
-    COURSE: "The course's key.",
-    OUTCOME: 'The outcome. A number is the grade too, unless another column is.',
-    GRADE: 'The final grade.',
-    NUMBER: 'An attribute whose values are numbers.',
-    CATEGORY: 'An attribute whose values are words or codes.',
-    FROM: 'The learner at whom a tie starts.',
-    TO: 'The learner at whom a tie ends.',
-    LAYER: 'The kind of a tie.',
-    WEIGHT: 'The weight of a tie.',
-    DAY: 'The day or the week of a tie.',
-    LEFT_OUT: 'Nothing: it is not stored.',
-  },
-);
+const ColumnRoleEnum = enumType<ColumnRole>('ColumnRole', 'What a column of an imported file is.', {
+  KEY: "The learner's key.",
+  COURSE: "The course's key.",
+  OUTCOME: 'The outcome. A number is the grade too, unless another column is.',
+  GRADE: 'The final grade.',
+  NUMBER: 'An attribute whose values are numbers.',
+  CATEGORY: 'An attribute whose values are words or codes.',
+  FROM: 'The learner at whom a tie starts.',
+  TO: 'The learner at whom a tie ends.',
+  LAYER: 'The kind of a tie.',
+  WEIGHT: 'The weight of a tie.',
+  DAY: 'The day or the week of a tie.',
+  IDENTITY: 'A name, an address or another id, which links a person across files.',
+  DATE: 'A date or a time.',
+  ACTIVITY: 'What a learner did, or how much of it.',
+  MARK: 'The marks of an assessment.',
+  DETAIL: 'Something else that the file is read for. The note says what.',
+  LEFT_OUT: 'Nothing: it is not stored.',
+});
 
 @ObjectType({ description: 'What one column was taken for.' })
 class ColumnReport {
@@ -93,6 +94,9 @@ class ColumnReport {
 class FileReport {
   @Field(() => String, { description: 'Its name, without folders.' })
   name!: string;
+
+  @Field(() => String, { nullable: true, description: 'What it was taken to hold, such as `gradebook`.' })
+  kind?: string;
 
   @Field(() => Int, { description: 'The rows that it holds, the skipped ones included.' })
   rows!: number;
@@ -117,6 +121,11 @@ class ImportReport {
 
   @Field(() => [FileReport], { description: 'Each file that was read.' })
   files!: FileReport[];
+
+  @Field(() => [String], {
+    description: 'What to know of the whole import, such as a gap since the last one.',
+  })
+  warnings!: string[];
 }
 
 @ObjectType('Dataset', { implements: Node, description: 'One named body of data.' })

@@ -19,6 +19,7 @@ const DEMONSTRATION = 'simulated';
 interface Options extends ColumnOptions {
   name?: string;
   format?: string;
+  mapping?: string;
   device?: Device;
   json?: boolean;
 }
@@ -27,7 +28,8 @@ export async function run(
   place: string | undefined,
   { name, device = 'AUTO', json, ...reading }: Options,
 ): Promise<void> {
-  const flags = [...(reading.format === undefined ? [] : ['--format']), ...flagsGiven(reading)];
+  const others = (['format', 'mapping'] as const).filter((option) => reading[option] !== undefined);
+  const flags = [...others.map((option) => `--${option}`), ...flagsGiven(reading)];
   if (place === undefined && flags.length > 0) {
     throw new UserError(
       'BAD_USER_INPUT',

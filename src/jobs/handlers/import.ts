@@ -3,9 +3,8 @@ import { refuseMixedTime } from '../../domain/merge-course.ts';
 import { partOf, type Progress } from '../../domain/progress.ts';
 import { settleAll } from '../../domain/settle-all.ts';
 import type { StoredDataset } from '../../domain/stored-dataset.ts';
-import { scratchFolder } from '../../runtime/home.ts';
-import { listInputFiles } from '../../sources/input-files.ts';
-import { chooseSource } from '../../sources/registry.ts';
+import { keySecret, scratchFolder } from '../../runtime/home.ts';
+import { readInto } from '../../sources/read.ts';
 import { simulate } from '../../sources/simulator/simulator.ts';
 import { Stage } from '../../sources/stage.ts';
 import { openStagedData, type StagedData, type StagedPart } from '../../sources/staged-courses.ts';
@@ -37,8 +36,9 @@ export const handle: Handler = async (database, job, progress) => {
     const writer = await ImportWriter.begin(database, job, 'simulation' in request);
     await write(staged, writer, partOf(progress, 0.3, 1));
     await writer.finish(
-      { format, files: stage.files },
+      { format, files: stage.files, warnings: stage.warnings },
       mergeOptions(stored.columnOptions, 'simulation' in request ? {} : request),
+      stage.memory,
     );
   });
 };
@@ -53,10 +53,7 @@ async function fill(
     await simulate(request.simulation, stage, progress);
     return 'simulated';
   }
-  const files = await listInputFiles(request.paths, stage.folder);
-  const { format, source } = await chooseSource(files, request.format, request);
-  await source.read(files, stage, progress, { options: request, stored });
-  return format;
+  return readInto(stage, request, { stored, secret: await keySecret() }, progress);
 }
 
 async function write(staged: StagedData, writer: ImportWriter, progress: Progress): Promise<void> {
