@@ -12,6 +12,7 @@ import { earlyWarning, kddDefault, nextTerm, parts, peersPart } from './early-wa
 import { firstRun } from './first-run.ts';
 import { aMtgcn, socialGcn } from './graph-speed.ts';
 import { growth } from './growth.ts';
+import { monday } from './monday.ts';
 import { age, gender, kdd } from './mooc-quality.ts';
 import { moocScale } from './mooc-scale.ts';
 import { lieDropout, raHgn } from './mooc-speed.ts';
@@ -38,6 +39,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   copenhagen,
   'planted-peers': plantedPeers,
   growth,
+  monday,
   'ra-hgn': raHgn,
   'lie-dropout': lieDropout,
   gender,

@@ -95,3 +95,12 @@ export type Row<Table extends TableName> = {
   [Column in keyof (typeof TABLES)[Table]]?:
     ValueTypes[(typeof TABLES)[Table][Column] & keyof ValueTypes] | null;
 };
+
+/** Each table and column that holds learners' keys. */
+export const KEY_COLUMNS: [string, string][] = [
+  ['learners', 'key'],
+  ['ties', 'to'],
+  ...Object.entries(TABLES).flatMap(([table, columns]): [string, string][] =>
+    'learner' in columns ? [[table, 'learner']] : [],
+  ),
+];

@@ -4,20 +4,12 @@ import { countOf } from '../../domain/wording.ts';
 import { keySecret } from '../../runtime/home.ts';
 import { identifier, literal } from '../../sources/sql.ts';
 import type { Stage } from '../../sources/stage.ts';
-import { TABLES } from '../../sources/tables.ts';
+import { KEY_COLUMNS } from '../../sources/tables.ts';
 import type { Forgotten } from '../../store/forgotten.ts';
 
-/** Every column of the stage that holds a learner's key. */
-const KEY_COLUMNS = [
-  { table: 'learners', column: 'key' },
-  ...Object.entries(TABLES).flatMap(([table, columns]) =>
-    ['learner', 'to'].flatMap((name) => (name in columns ? { table, column: identifier(name) } : [])),
-  ),
-];
-
-const MENTIONS = KEY_COLUMNS.map(({ table, column }) => `SELECT file, ${column} AS key FROM ${table}`).join(
-  ' UNION ALL ',
-);
+const MENTIONS = KEY_COLUMNS.map(
+  ([table, column]) => `SELECT file, ${identifier(column)} AS key FROM ${table}`,
+).join(' UNION ALL ');
 
 /** Drops their rows, and others' ties to them. Each file's report says how many of them it held. */
 export async function leaveOutForgotten(stage: Stage, forgotten: Forgotten): Promise<void> {
@@ -33,8 +25,8 @@ export async function leaveOutForgotten(stage: Stage, forgotten: Forgotten): Pro
     `(SELECT DISTINCT * FROM (${MENTIONS}) WHERE file IS NOT NULL AND key IN (FROM forgotten_learners))`,
     (count) => `Left out the rows of ${countOf(count, 'forgotten learner')}.`,
   );
-  for (const { table, column } of KEY_COLUMNS)
-    await stage.run(`DELETE FROM ${table} WHERE ${column} IN (FROM forgotten_learners)`);
+  for (const [table, column] of KEY_COLUMNS)
+    await stage.run(`DELETE FROM ${table} WHERE ${identifier(column)} IN (FROM forgotten_learners)`);
 }
 
 /** What ties the dataset to this home's secret from now on. Null if no key is hashed. */
