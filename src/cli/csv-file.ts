@@ -28,7 +28,7 @@ export async function writeCsv(
   await writePrivately(file, (draft) => pipeline(rows, stringify({ bom, cast }), draft));
 }
 
-/** A spreadsheet would run a cell that starts with one of these. A plain negative number is harmless, and stays. */
+/** A spreadsheet would run a cell that starts with one of these, and many split at `;` too. A plain negative number is harmless, and stays. */
 function asText(cell: string): string {
-  return /^[=+\-@\t\r]/.test(cell) && !/^-\d+$/.test(cell) ? `'${cell}` : cell;
+  return /^-\d+$/.test(cell) ? cell : cell.replace(/(^|;)(?=[=+\-@\t\r])/g, "$1'");
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type CourseRecord, type EnrollmentRecord, isFinished } from './course.ts';
 import { NO_DAY } from './days.ts';
 import { type EventLog, SECONDS_PER_DAY } from './event-log.ts';
+import { UNKNOWN_STANDING } from './everyone.ts';
 
 /** What an import's change to a course means for what was scored and learned before it. */
 export interface Touch {
@@ -31,6 +32,19 @@ export function touchOf(stored: CourseRecord | null, merged: CourseRecord): Touc
       (['outcome', 'result', 'grade'] as const).some((field) => before?.[field] !== after[field]);
   }
   return { course: merged.key, firstDay, changesLabels: changesLabels && isFinished(merged) };
+}
+
+/** The learners whose registration, withdrawal or result changes, and from which day. Their other courses read those. */
+export function standingChanges(stored: CourseRecord | null, merged: CourseRecord) {
+  const earlier = new Map(stored?.enrollments.map((record) => [record.learner, record]));
+  return merged.enrollments.flatMap((after) => {
+    const before = earlier.get(after.learner) ?? UNKNOWN_STANDING;
+    const days = (['registeredDay', 'withdrawnDay'] as const).flatMap((field) =>
+      before[field] === after[field] ? [] : [before[field] ?? NO_DAY, after[field] ?? NO_DAY],
+    );
+    const day = Math.min(before.result === after.result ? NO_DAY : (merged.end ?? NO_DAY), ...days);
+    return day === NO_DAY ? [] : { course: merged.key, learner: after.learner, day };
+  });
 }
 
 function isLabeled({ outcome, grade }: EnrollmentRecord): boolean {

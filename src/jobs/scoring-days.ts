@@ -31,7 +31,7 @@ export function scheduleOf(courses: Course[], request: Choice, model: Habits): S
     days: [...new Set(days)].sort((a, b) => a - b),
   }));
   const ready = planned.filter(({ days, observedUntil }) => days.every((day) => day <= observedUntil));
-  const early = planned.filter((course) => !ready.includes(course));
+  const early = planned.filter(({ days, observedUntil }) => days.some((day) => day > observedUntil));
 
   if (planned.length === 0)
     throw new UserError('UNSUITABLE_DATA', 'The dataset has no course to score. Import one first.');

@@ -11,6 +11,7 @@ import { publish } from './jobs.ts';
 import { writeDocuments } from './model-documents.ts';
 import { writeFits } from './models.ts';
 import { readPackedEmbeddings, readPredictions, writeEmbeddings } from './scorings.ts';
+import { openStoredDataset } from './stored-dataset.ts';
 
 const LEARNERS_A_BATCH = 200;
 /** The fields of an import's report that hold our own constants. */
@@ -75,6 +76,15 @@ export async function redactTexts(
     return JSON.stringify(after) === before ? [] : { id, texts: after };
   });
   await database.write('forgetting/rewrite-texts', { rows });
+}
+
+export async function rewriteMemory(
+  database: Database,
+  dataset: string,
+  rewrite: (entries: string[]) => string[],
+): Promise<void> {
+  const entries = await (await openStoredDataset(database, dataset)).memory();
+  await database.write('forgetting/rewrite-memory', { dataset, memory: rewrite(entries) });
 }
 
 /** With their relationships, whoever made them, their follow-ups, and the attribute values that only they had. */

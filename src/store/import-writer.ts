@@ -9,7 +9,7 @@ import {
   type ResourceAliases,
   type School,
 } from '../domain/course.ts';
-import { ALWAYS, type Touch, touchOf } from '../domain/course-touch.ts';
+import { ALWAYS, standingChanges, type Touch, touchOf } from '../domain/course-touch.ts';
 import type { ImportReport } from '../domain/dataset.ts';
 import { dayOrNull } from '../domain/days.ts';
 import { UserError } from '../domain/errors.ts';
@@ -126,12 +126,14 @@ export class ImportWriter {
   async writeCourses(incoming: CourseRecord[]): Promise<void> {
     const changes: CourseChange[] = [];
     const touches: Touch[] = [];
+    const standings = [];
     for (const course of incoming) {
       const stored = await this.readStored(course);
       const change = mergeCourse(stored, course);
       if (!change) continue;
       changes.push(change);
       touches.push(touchOf(stored, change.course));
+      if (this.storedCourses.size > 0) standings.push(standingChanges(stored, change.course));
     }
     if (changes.length === 0) return;
     this.changed = true;
@@ -142,6 +144,7 @@ export class ImportWriter {
         touches,
       ),
     );
+    await this.touchElsewhere(standings.flat());
 
     await writeEnrollments(this.database, this.job.dataset, this.ids, changes);
   }
@@ -242,6 +245,13 @@ export class ImportWriter {
     });
     for (const key of due.keys()) this.outlined.add(key);
     for (const touch of news) this.touches.set(touch.course, touch);
+  }
+
+  private async touchElsewhere(changes: ReturnType<typeof standingChanges>): Promise<void> {
+    if (changes.length === 0) return;
+    const parameters = { dataset: this.job.dataset, changes };
+    const touches = await this.database.read<Touch>('import/touched-elsewhere', parameters);
+    await this.oneAtATime(() => this.database.transaction((run) => this.note(run, touches)));
   }
 
   private touchOfAllDays(key: string, isLabeled = true): Touch[] {

@@ -5,6 +5,8 @@ import { forgottenHash, hashedKey, isHashedKey } from '../../src/domain/learner-
 import { redactor } from '../../src/domain/redaction.ts';
 import { testRecordWithout } from '../../src/domain/without-learners.ts';
 import { rowsOf } from '../../src/learning/card/test-record.ts';
+import { Directory } from '../../src/sources/exports/directory.ts';
+import { memoryWithout, packMemory, unpackMemory } from '../../src/sources/exports/memory.ts';
 
 it('hashes every spelling of a text alike, and differently under another secret', () => {
   expect(hashedKey('s', ' STRASSE\u00a0 Zoe\u0308\u200b ')).toBe(hashedKey('s', 'Straße Zoë'));
@@ -32,6 +34,24 @@ it('redacts whole keys, names and addresses, once', () => {
   const redacted = redact('4711, 47110, a. (b) name, 7 rows, A@example.org. b@example.org');
   expect(redacted).toBe('(forgotten), 47110, (forgotten), 7 rows, (forgotten). b@example.org');
   expect(redact(redacted)).toBe(redacted);
+});
+
+it('redacts a name that is stored only as a hashed key', () => {
+  const redact = redactor([{ key: hashedKey('s', 'Ana García López'), name: null }], 's');
+  expect(redact('Works with ana  García López, not Ana García. ANA GARCÍA LÓPEZ!')).toBe(
+    'Works with (forgotten), not Ana García. (forgotten)!',
+  );
+});
+
+it("drops a forgotten learner's gradings and discussions from what imports remember", () => {
+  const directory = new Directory('s', [], []);
+  const [gone, kept] = ['1', '2'].map((key) => ({ person: directory.personOf(key) }));
+  const memory = packMemory({ gradings: [gone, kept], discussions: [gone], clues: [gone] });
+  expect(unpackMemory(memoryWithout(memory, ['1'], 's'))).toMatchObject({
+    gradings: [kept],
+    discussions: [],
+    clues: [gone],
+  });
 });
 
 it("keeps everyone else's test predictions", () => {

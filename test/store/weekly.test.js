@@ -79,6 +79,17 @@ it('scores again the days that saw a mark which has been corrected', async () =>
   expect(await rescore()).toEqual([]);
 });
 
+it("scores again the days of a learner's other course that saw their withdrawal", async () => {
+  const tables = running('BBB-2014J', 24);
+  tables.studentRegistration[5].date_unregistration = 12;
+  await add(tables);
+  expect((await rescore()).filter((each) => each.startsWith('CCC'))).toEqual([
+    'CCC-2014J 14',
+    'CCC-2014J 17',
+  ]);
+  expect(await rescore()).toEqual([]);
+});
+
 it('scores each course at its own day of a date, and says which it could not', async () => {
   const [, course] = await listCourses(app.database, [dataset]);
   let job;

@@ -7,6 +7,10 @@ WITH job, EXISTS {
     AND (other.state <> 'SUCCEEDED' OR job.kind IN ['FORGET', 'DELETE'])
     AND any(kind IN [job.kind, other.kind] WHERE kind IN ['IMPORT', 'FORGET', 'DELETE'])
     AND any(dataset IN job.needs WHERE dataset IN other.needs)
+} OR EXISTS {
+  // A deletion that was asked for earlier would take this import's data with it.
+  MATCH (earlier:Job {dataset: job.dataset, kind: 'DELETE', state: 'QUEUED'})
+  WHERE job.kind = 'IMPORT' AND earlier.leaseUntil > datetime() AND earlier.createdAt < job.createdAt
 } AS mustWait
 SET job += CASE
   WHEN mustWait THEN {message: 'Waiting for another job on this dataset'}

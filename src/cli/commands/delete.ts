@@ -8,6 +8,7 @@ import { listModels } from '../../store/models.ts';
 import { printJson } from '../json.ts';
 import { printable } from '../printable.ts';
 import { targetOf } from '../reports.ts';
+import { rescoreTouched } from '../rescoring.ts';
 import { withWorkspace } from '../workspace.ts';
 
 const GOES_WITH_IT: Record<Deletable, string> = {
@@ -39,6 +40,8 @@ export async function run(
 
     const dataset = (await listDatasets(database, [job.dataset])).at(0);
     const current = model && dataset && currentModelOf(dataset, model.target, model.attribute);
+    // The heir may have been scored before the latest import.
+    if (current) await rescoreTouched(workspace, job.dataset, 'AUTO');
     if (json) printJson({ deleted: name, currentModel: current ?? null });
     else {
       console.log(`Deleted ${subject}.`);

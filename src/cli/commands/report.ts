@@ -26,6 +26,7 @@ import { listDatasets, requireDataset } from '../../store/datasets.ts';
 import { fileNamesFor } from '../file-names.ts';
 import { printJson } from '../json.ts';
 import { printable } from '../printable.ts';
+import { rescoreTouched } from '../rescoring.ts';
 import { table } from '../table.ts';
 import { type TutorList, writeTutorCsv, writeTutorSheet } from '../tutor-sheet.ts';
 import { makeLists, requireReasonCount, USUAL_TOP } from '../warning-lists.ts';
@@ -77,6 +78,7 @@ async function writeReport(workspace: Workspace, options: Options) {
   const { database } = workspace;
   const { top = USUAL_TOP, reasons: reasonCount, device } = options;
   const { name: dataset } = await requireDataset(database, options.dataset ?? (await onlyDataset(database)));
+  await rescoreTouched(workspace, dataset, device ?? 'AUTO');
   const context = contextFactory(workspace)();
   const chosen = await viewOf(context.load, dataset, options.model);
   await requireRisks(context.load, dataset, chosen);
@@ -87,7 +89,7 @@ async function writeReport(workspace: Workspace, options: Options) {
   // A model of one day says nothing of the week before.
   const needed = wanted.map(({ course, day }) => ({
     key: course.key,
-    days: model.day === day ? [day] : withWeekBefore(day),
+    days: model.day !== null ? [day] : withWeekBefore(day),
   }));
   const scorer = { model: model.id, dataset, device };
   const due = await unscored(database, scorer, needed);
@@ -99,7 +101,7 @@ async function writeReport(workspace: Workspace, options: Options) {
     workspace,
     wanted.map(({ course, day }) => ({ courses: [course], source: { view, day: dayOrNull(day) } })),
     { shortlist: { top } },
-    { reasonCount, daysBefore: DAYS_A_WEEK },
+    { reasonCount, daysBefore: model.day === null ? DAYS_A_WEEK : Infinity },
   );
   warnOf(cautionsFor(model));
   if (lists.some(({ nodes }) => nodes.some(({ learner }) => !learner.name && isHashedKey(learner.key))))

@@ -5,6 +5,7 @@ import { redactor } from '../../domain/redaction.ts';
 import { testRecordWithout } from '../../domain/without-learners.ts';
 import { architectureNamed } from '../../models/registry.ts';
 import { keySecret } from '../../runtime/home.ts';
+import { memoryWithout } from '../../sources/exports/memory.ts';
 import type { Database } from '../../store/database.ts';
 import { requireDataset } from '../../store/datasets.ts';
 import { sweep } from '../../store/deletion.ts';
@@ -14,6 +15,7 @@ import { requireJob } from '../../store/jobs.ts';
 import { learnersByKey } from '../../store/learners.ts';
 import { readDocument } from '../../store/model-documents.ts';
 import { listModels, readFits } from '../../store/models.ts';
+import { PeopleReader } from '../../store/people.ts';
 import type { ForgetRequest } from '../erasure-requests.ts';
 import { removeStagedFiles } from '../staged-files.ts';
 import type { Handler } from './handler.ts';
@@ -41,8 +43,14 @@ export const handle: Handler = async (database, job, progress) => {
     database,
     keys.map((key) => ({ dataset, key })),
   );
-  const learners = [...named, ...keys.map((key) => ({ key, name: null }))];
-  await forgetting.redactTexts(database, dataset, redactor(learners, await keySecret()));
+  const addresses = (await new PeopleReader(database, dataset).read(keys)).flatMap(
+    ({ learner, attributes }) =>
+      attributes.flatMap(({ value }) => (value.includes('@') ? { key: learner, name: value } : [])),
+  );
+  const learners = [...named, ...addresses, ...keys.map((key) => ({ key, name: null }))];
+  const secret = await keySecret();
+  await forgetting.redactTexts(database, dataset, redactor(learners, secret));
+  await forgetting.rewriteMemory(database, dataset, (entries) => memoryWithout(entries, keys, secret));
   await forgetting.deleteLearners(database, dataset, keys);
   await forgetting.publishForgetting(database, job, gone);
 };

@@ -2,6 +2,7 @@
 import { HASHED_KEY, secretCheck } from '../../domain/learner-key.ts';
 import { countOf } from '../../domain/wording.ts';
 import { keySecret } from '../../runtime/home.ts';
+import { memoryWithout } from '../../sources/exports/memory.ts';
 import { identifier, literal } from '../../sources/sql.ts';
 import type { Stage } from '../../sources/stage.ts';
 import { KEY_COLUMNS } from '../../sources/tables.ts';
@@ -20,6 +21,8 @@ export async function leaveOutForgotten(stage: Stage, forgotten: Forgotten): Pro
     found.push(...rows.filter(({ key }) => forgotten.has(key)));
   if (found.length === 0) return;
 
+  const keys = found.map(({ key }) => key);
+  stage.memory &&= memoryWithout(stage.memory, keys, await keySecret());
   await stage.load('forgotten_learners', { key: 'VARCHAR' }, found);
   await stage.note(
     `(SELECT DISTINCT * FROM (${MENTIONS}) WHERE file IS NOT NULL AND key IN (FROM forgotten_learners))`,

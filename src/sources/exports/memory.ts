@@ -1,6 +1,7 @@
 // What an import worked out that the next one needs, since next week's files need not repeat this week's.
 import type { Mapping } from '../mapping.ts';
 import type { Run } from './calendar.ts';
+import { Directory } from './directory.ts';
 
 /** People appear in it only as keyed hashes, both what they are known by and their keys. */
 export interface Memory {
@@ -37,6 +38,18 @@ export function unpackMemory(entries: string[]): Memory {
     (memory[list] as unknown[]).push(item);
   }
   return memory;
+}
+
+/** The clues stay: without them the next export would bring the same people back under other keys. */
+export function memoryWithout(entries: string[], keys: string[], secret: string): string[] {
+  const directory = new Directory(secret, new Set(), []);
+  const gone = new Set(keys.map((key) => directory.personOf(key)));
+  const memory = unpackMemory(entries);
+  return packMemory({
+    ...memory,
+    discussions: memory.discussions.filter(({ person }) => !gone.has(person)),
+    gradings: memory.gradings.filter(({ person }) => !gone.has(person)),
+  });
 }
 
 /** What is said now, over what was said before. */
