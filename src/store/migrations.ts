@@ -1,4 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Neo4jError } from 'neo4j-driver';
 import { UserError } from '../domain/errors.ts';
 import { packageFile } from '../runtime/settings.ts';
@@ -6,6 +7,7 @@ import type { Database } from './database.ts';
 
 /** Queries use `CALL (variables) { … }`, which came in this version. */
 const OLDEST_SERVER = [5, 23];
+const POLL_MS = 50;
 
 /**
  * Applies the files of `cypher/migrations` that the database lacks. Neo4j cannot change its schema and its data in one
@@ -27,9 +29,19 @@ export async function migrate(database: Database): Promise<void> {
     const statements = (await readFile(packageFile('cypher', 'migrations', name), 'utf8')).split(/;\s*$/m);
     for (const statement of statements.filter((text) => text.trim()))
       await database.alter(statement).catch(ignoreRace);
-    await database.write('schema/await-indexes');
+    await awaitIndexes(database, statements);
     await database.write('schema/record', { number: parseInt(name), name });
   }
+}
+
+/**
+ * Waits for the plain indexes alone, since making a constraint waits for its own. `db.awaitIndexes` waits for all, and
+ * can stall for minutes on a constraint that another command is still making.
+ */
+async function awaitIndexes(database: Database, statements: string[]): Promise<void> {
+  const own = statements.flatMap((statement) => /CREATE (?:\w+ )?INDEX (\w+)/.exec(statement)?.[1] ?? []);
+  const isOwn = ({ name }: { name: string }) => own.includes(name);
+  while ((await database.read<{ name: string }>('schema/unready-indexes')).some(isOwn)) await sleep(POLL_MS);
 }
 
 export async function serverVersion(database: Database): Promise<{ version: string; edition: string }> {

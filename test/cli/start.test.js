@@ -39,7 +39,9 @@ it('imports, trains and scores a path weekly, survives being killed, and does no
   const before = await first.query(OVERVIEW);
   expect(first.token).toBe('my token&more');
   expect(before.data.datasets[0].name).toBe(path.basename(folder));
-  expect(before.data.datasets[0].courses.nodes[1].scorings.map(({ day }) => day)).toEqual([7, 14, 21, 23]);
+  expect(before.data.datasets[0].courses.nodes[1].scorings.map(({ day }) => day)).toEqual([
+    7, 14, 16, 21, 23,
+  ]);
 
   await first.stop('SIGKILL');
   await vi.waitFor(async () => expect(await processesNaming(env.LEARNERGRAPH_HOME)).toEqual([]), 60_000);

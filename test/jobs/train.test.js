@@ -71,7 +71,7 @@ it('trains on the chosen courses, and tests on the chosen ones', async () => {
       refitted: false,
     },
   });
-  expect(model.history.map(({ epoch }) => epoch)).toEqual([1, 2]);
+  expect(model.history.map(({ epoch }) => epoch)).toEqual([1, 2, 3, 4]);
   await expect(trainingJob(app.database, { dataset, courses: 'AAA-2013B,ZZZ*' })).rejects.toThrow(
     'No course matches "ZZZ*". The courses are: AAA-2013B,',
   );

@@ -20,12 +20,24 @@ const server = useServer(app, { hearsErasures: true });
 const run = (request) => runHere(app.database, request);
 
 const [dataset, other] = [uniqueName(), uniqueName()];
-const tag = uniqueName('s');
+const secret = await keySecret();
+const tag = tagThatSortsFirst(3);
 const address = (index) => `${tag}.${index}@example.org`;
 const everyone = [...Array(60).keys()];
 /** One is trained on, and the other tested on. */
 const GONE = [3, 50];
 let keys, model, foreign;
+
+/** The split follows the order of the hashed keys. With one person always first, their part in it never changes. */
+function tagThatSortsFirst(person) {
+  for (;;) {
+    const tried = uniqueName('s');
+    const hashes = Array.from({ length: 60 }, (_, index) =>
+      hashedKey(secret, `${tried}.${index}@example.org`),
+    );
+    if (hashes.toSorted()[0] === hashes[person]) return tried;
+  }
+}
 
 async function importing(name, { people = everyone, hobby = 'chess' } = {}) {
   const rows = people.map((index) =>
@@ -82,7 +94,6 @@ async function risks(name = dataset) {
 }
 
 beforeAll(async () => {
-  const secret = await keySecret();
   keys = everyone.map((index) => hashedKey(secret, address(index)));
   await run(importing(dataset));
   await run(importing(other, { people: everyone.slice(4, 48) }));

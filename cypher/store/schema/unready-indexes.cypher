@@ -1,0 +1,2 @@
+SHOW INDEXES YIELD name, state WHERE state = 'POPULATING'
+RETURN name
