@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import {
   choice,
-  flag,
   learningRate,
   names,
   patience,
