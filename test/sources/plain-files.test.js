@@ -138,6 +138,114 @@ files:
   });
 });
 
+describe('beside a log', () => {
+  const base = { 'courses.csv': FILES['courses.csv'], 'events.csv': FILES['events.csv'] };
+  const namesIn = (read, key) =>
+    contentOf(read)
+      .A.learners[key].attributes.map(({ name }) => name)
+      .sort();
+
+  it.each([
+    'Student number,Course,Date,Reason\n02,A,22/01/2024,Ill\n',
+    'Student number,Effective date\n02,22/01/2024\n',
+    'Student number,Date,Reason\n02,22/01/2024,Ill\n02,23/01/2024,Moved\n',
+  ])('a list with a bare date is refused: %j', async (registry) => {
+    await expect(importInto(null, { ...base, 'registry.csv': registry })).rejects.toThrow(
+      /registry.csv does not say.*kind: outcomes, columns: { withdrawn: "(Effective d|D)ate" }/,
+    );
+  });
+
+  it('a list with a bare date withdraws once it is mapped', async () => {
+    const read = await importInto(null, {
+      ...base,
+      'roster.csv': 'student_id,course\n01,A\n02,A\n',
+      'registry.csv': 'Student number,Course,Date,Reason\n02,A,22/01/2024,Ill\n',
+      'mapping.yaml': 'files: { registry.csv: { kind: outcomes, columns: { withdrawn: Date } } }',
+    });
+    expect(contentOf(read).A.learners['02']).toMatchObject({ withdrawnDay: 7, attributes: [] });
+  });
+
+  const columns = {
+    Age: '21',
+    Programme: 'Bachelor of Science in Nursing',
+    'Entry score': '0.123456789012',
+    'Lab group': 'B',
+    Notes: 'ill',
+    TutorComment: 'ill',
+    Exam: '20',
+    Quiz1: 'B',
+    'Total points': '30',
+    Other: 'Depression after mother died',
+    Parent: 'bb@example.edu',
+    Emergency: '+34 600 123 123',
+    Home: '12 High Street',
+  };
+  const blanks = Array.from(
+    { length: 150 },
+    (_, row) => `s${row},A${','.repeat(Object.keys(columns).length)}\n`,
+  );
+  const roster = `student_id,course,${Object.keys(columns)}\n${blanks.join('')}02,A,${Object.values(columns)}\n`;
+
+  it("a roster's remarks, contact details, marks and totals are left out, however far down", async () => {
+    const read = await importInto(null, { ...base, 'roster.csv': roster });
+    expect(namesIn(read, '02')).toEqual(['Age', 'Entry score', 'Lab group', 'Programme']);
+    const reports = read.files.find(({ name }) => name === 'roster.csv').columns;
+    for (const name of ['Notes', 'Exam', 'Other'])
+      expect(reports.find((each) => each.name === name).note).toMatch(/"attributes" in the mapping/);
+  });
+
+  it('the mapping keeps them', async () => {
+    const mapping = 'files: { roster.csv: { attributes: [Notes, Exam, Other] } }';
+    const read = await importInto(null, { ...base, 'roster.csv': roster, 'mapping.yaml': mapping });
+    expect(namesIn(read, '02')).toEqual(['Exam', 'Notes', 'Other']);
+  });
+
+  it('a file without headers is only named', async () => {
+    const extra = 'Aa One,aa@example.edu,A\nBb Two,bb@example.edu,A\n';
+    const { warnings } = await importInto(null, { ...base, 'extra.csv': extra });
+    expect(warnings.join()).toContain('extra.csv was not read');
+    expect(warnings.join()).not.toMatch(/Aa One|@/);
+  });
+});
+
+it('stores no text of an event or a tie', async () => {
+  const read = await importInto(null, {
+    'events.csv': `student id,timestamp,action,page
+1,2024-01-15,Ana Garcia wrote to bb@example.edu,/u?mail=ana@example.edu
+1,2024-01-16,Ana Garcia posted a reply,/from/192.0.2.7
+1,2024-01-17,bb@example.edu,/search?q=Garcia
+2,2024-01-16,ponder,/x
+`,
+    'ties.csv': 'from,to,date,type\n1,2,2024-01-16,Ana Garcia asked for help\n',
+  });
+  const { learners } = contentOf(read).all;
+  expect(learners[1].events.map((event) => event.replace(/anon-\w{20}/, 'HASH'))).toEqual([
+    '0 activity HASH x1',
+    '1 post HASH x1',
+    '2 activity HASH x1',
+  ]);
+  expect(learners[1].ties).toHaveLength(1);
+  expect(learners[2].events).toEqual(['1 ponder /x x1']);
+  expect(JSON.stringify([read.courses, read.files, read.warnings])).not.toMatch(/garcia|example|192\.0/i);
+});
+
+it.each([
+  ['id,email', '1,c@example.edu'],
+  ['id,user', '1,3'],
+  ['id,username', '1,3'],
+  ['id,room', '3,x'],
+])('finds the person of events and marks headed %s', async (header, cells) => {
+  const read = await importInto(null, {
+    'roster.csv': 'student id,email,course\n1,a@example.edu,X\n3,c@example.edu,X\n',
+    'events.csv': `${header},timestamp,action\n${cells},2024-01-15,ponder\n`,
+    'marks.csv': `${header},assessment,score,date\n${cells},Quiz,5,2024-01-15\n`,
+  });
+  expect(contentOf(read).X.learners).toMatchObject({
+    1: { events: [], submissions: [] },
+    3: { events: ['0 ponder x1'], submissions: [{ score: 5 }] },
+  });
+});
+
 it('hashes the keys of a table that are names, and its ties find them', async () => {
   const files = { 't.csv': 'Name,x\nAa,1\nBb Two,2\n', 'ties.csv': 'from,to\naa,BB  two\n' };
   const { learners } = contentOf(await importInto(null, files, { key: 'Name' })).all;

@@ -1,4 +1,5 @@
-// The headers that need no mapping.
+// The headers that need no mapping, and those that do.
+import { wordsOf } from '../csv-header.ts';
 import {
   type Column,
   ignoredColumns,
@@ -17,7 +18,8 @@ const HEADERS: Partial<Record<Role, string[]>> = {
     `(${PERSON}|matriculation|registration)(number|num|no|nr)|matrikelnummer|matricula|matricola`,
     `${PERSON}(id|key|code)|id${PERSON}`,
     'enroll?(ment)?id',
-    `${PERSON}|uid|id|key`,
+    `${PERSON}|uid`,
+    'id|key',
     'username|login',
   ],
   email: [
@@ -74,6 +76,41 @@ const HEADERS: Partial<Record<Role, string[]>> = {
   weight: ['weight'],
   module: ['cmid|coursemodule(id)?|moduleid', 'id', 'module'],
 };
+
+const REMARK =
+  /\b(notes?|notas?|notiz(en)?|comments?|comentarios?|commentaires?|kommentare?|remarks?|remarques?|(be|an|op)merk[iu]ng(en)?|reasons?|motivos?|motifs?|grund|observa\w+|feedback|descriptions?|details?|explanations?|circumstances?|concerns?|messages?|memos?|text)\b/;
+const MARK =
+  /\b((sub)?totals?|sum|averages?|avg|gpa|marks?|grades?|scores?|points?|pts|percent(age)?|quiz(zes)?|tests?|exam(s|en|inations?)?|assignments?|assessments?|homework|coursework|hw|essays?|labs?|projects?|orals?|midterms?|finals?|resits?|tma|cma|totale|totaal|gesamt\w*|summe|punkte|klausur|calificacion(es)?)\b/;
+/** As in `entry score`, which is known before the course starts, and `lab group`. */
+const NOT_OF_THIS_COURSE =
+  /\b(entry|entrance|admissions?|prior|previous)\b|\b(group|section|level|room|centre|center)$/;
+/** What was true when the file was exported, and so could not have been known on an earlier day. */
+const LATER_KNOWLEDGE = /last(access|login|seen|activ)|withdraw|dropout|complet|progress/;
+const BARE_DATE =
+  /^((effective|status|change)?date(effective)?|datetime|timestamp|time|day|when|fecha|datum|data)$/;
+
+/** Whether a header leaves open what happened at the times under it. */
+export function isBareDate(column: Column): boolean {
+  return BARE_DATE.test(headerOf(column));
+}
+
+export function isRemark(column: Column): boolean {
+  return REMARK.test(wordsIn(column));
+}
+
+/** Why a column with this header is no attribute, unless the mapping asks for it. */
+export function objectionTo(column: Column): string | null {
+  const words = wordsIn(column);
+  if (isRemark(column)) return 'it may be free text about people';
+  if (MARK.test(words) && !NOT_OF_THIS_COURSE.test(words))
+    return 'a total or a mark with no date may give the outcome away';
+  return LATER_KNOWLEDGE.test(headerOf(column)) || isBareDate(column) ? 'it may give the outcome away' : null;
+}
+
+function wordsIn({ title }: Column): string {
+  const plain = title.normalize('NFD').replace(/\p{M}/gu, '');
+  return wordsOf(plain.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)/gu, ' ')).join(' ');
+}
 
 export function headerOf({ title }: Column): string {
   return plainName(title.replace(/\(s\)$/, ''))

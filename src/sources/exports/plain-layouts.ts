@@ -3,11 +3,12 @@ import { activityTypeOf } from '../../domain/activity-types.ts';
 import { UserError } from '../../domain/errors.ts';
 import { listOf } from '../../domain/wording.ts';
 import { isDate } from '../date-spellings.ts';
-import { type Column, requireColumns } from '../table/columns.ts';
+import { type Column, columnsNamed, requireColumns } from '../table/columns.ts';
 import { looksLikeTime } from '../times.ts';
-import { findRoles, headerOf, otherColumns } from './headers.ts';
+import { findRoles, headerOf, isBareDate, isRemark, objectionTo, otherColumns } from './headers.ts';
 import {
   type Candidate,
+  type ExportFile,
   type Kind,
   type Layout,
   looksLikeNumber,
@@ -37,9 +38,18 @@ export const NUMBERED_PERIOD = /^(week|day)[\s_-]*(-?\d+)$/i;
 const WITHDRAWALS = /withdr|leaver|unenrol|bajas/i;
 const ASSESSMENT = /^(quiz|test|exam|assignment|assessment|homework|hw|essay|lab|midterm|tma|cma)/;
 export const TOTAL = /(^|\s|_)(total[e]?|totaal)($|\s|_)|gesamt|summe/i;
-/** What was true when the file was exported, and so could not have been known on an earlier day. */
-const LATER_KNOWLEDGE =
-  /last(access|login|seen|activ)|withdraw|dropout|complet|progress|^(grade|mark|score)$/;
+
+/** Of version 4 or 6. Both RE2 and JavaScript read it. */
+export const IP_ADDRESS = String.raw`\d{1,3}(\.\d{1,3}){3}|([0-9a-fA-F]{1,4}:){7}|[0-9a-fA-F]{4}::|::[0-9a-fA-F]{1,4}\b`;
+const CONTACT_DETAILS = [
+  /\S(@|%40)\S|:\/\/|\bwww\./i,
+  new RegExp(IP_ADDRESS),
+  // Phone numbers, but neither a date with its hour nor a long fraction.
+  /(?<!\d[.,]?)\d([\s()-]{0,2}\d){8,14}(?![\d:]|[.,]\d)|\b\d{3}[.-]\d{3}[.-]\d{4}\b|\b0\d(\.\d\d){4}\b/,
+  /\d,? .*\b(street|st|road|rd|avenue|ave|lane|drive|rue)\b|(\b(calle|avenida|rua)\b|stra(ss|ß)e|straat).* \d/i,
+];
+/** Names of things have these in lower case too, as `Bachelor of Science in Nursing` does. */
+const JOINING_WORD = /^(of|in|and|or|with|the|than|for|de|del|la|en|et|und|y|e)$/;
 
 /** In the order in which they are tried. */
 const SHAPES: Record<PlainKind, Shape> = {
@@ -91,7 +101,7 @@ const SHAPES: Record<PlainKind, Shape> = {
       (hasAny(roles, WHEN)
         ? hasAny(roles, ['activity', 'resource', 'count']) ||
           file.settings.columns?.time !== undefined ||
-          repeatsPeople(file, roles) ||
+          (repeatsPeople(file, roles) && !file.columns.some(isRemark)) ||
           spread.filter(({ label }) => activityTypeOf(label)).length * 2 > spread.length
         : spread.length > 0),
   },
@@ -127,6 +137,7 @@ export function plainLayoutOf(file: Candidate, stated: PlainKind | undefined): L
 
 function layoutAs(file: Candidate, kind: PlainKind): Layout {
   const roles = findRoles(file, SHAPES[kind].roles);
+  if (kind === 'events' || kind === 'marks') passOverRowIds(file, roles);
   if (kind === 'people') roles.moodleId ??= moodleUserIds(file, roles);
   if (SHAPES[kind].roles === STANDING) settleStanding(file, roles);
   // A date in one column and a time of day in the next: the date is enough to place the row.
@@ -142,14 +153,55 @@ function layoutAs(file: Candidate, kind: PlainKind): Layout {
   const spread = spreadOf(file, kind, roles, others).map((column) => ({ ...column, label: column.title }));
   if (spread.some(({ position }) => position === roles.resource?.position)) delete roles.resource;
   const asked = file.settings.attributes?.flatMap((name) => requireColumns([file], name, 'attributes'));
-  const describesPeople = kind === 'roster' || kind === 'attributes';
-  const unasked = others.filter((column) => describesPeople && !LATER_KNOWLEDGE.test(headerOf(column)));
+  const unasked = others.filter(
+    (column) => describesPeople(kind) && (isAskedFor(file, column) || !objectionTo(column)),
+  );
   return {
     kind,
     roles: Object.fromEntries(Object.entries(roles).filter(([, column]) => Boolean(column))),
     spread,
     attributes: asked ?? unasked,
   };
+}
+
+export function describesPeople(kind: Kind): boolean {
+  return kind === 'roster' || kind === 'attributes';
+}
+
+/** Whether the mapping names the column as an attribute. */
+export function isAskedFor(file: Candidate, { position }: Column): boolean {
+  const { attributes = [], categories = [], protected: guarded = [] } = file.settings;
+  return [...attributes, ...categories, ...guarded]
+    .flatMap((name) => columnsNamed(file, name))
+    .some((column) => column.position === position);
+}
+
+/** The column of dates that makes a list of people as likely one of withdrawals, where the mapping does not say. */
+export function unexplainedDates(file: ExportFile): Column | undefined {
+  if (!describesPeople(file.kind) || file.settings.kind !== undefined) return undefined;
+  return otherColumns(file, file.roles).find(
+    (column) => isBareDate(column) && !isAskedFor(file, column) && holdsTimes(file, column),
+  );
+}
+
+/** Whether a cell reads as a sentence, or holds an address or a phone number. */
+export function isFreeText(text: string): boolean {
+  const words = text.split(/\s+/).filter((word) => /\p{L}/u.test(word));
+  const lowerCase = words.filter((word) => /^\p{Ll}/u.test(word) && !JOINING_WORD.test(word));
+  return (
+    words.length >= 8 ||
+    (words.length >= 4 && lowerCase.length >= 2) ||
+    (words.length >= 3 && /\p{Ll}{3}[.!?]$/u.test(text)) ||
+    /[。！？]|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{16}/u.test(text) ||
+    CONTACT_DETAILS.some((pattern) => pattern.test(text))
+  );
+}
+
+/** Where a person has many rows, a bare `id` may number the rows. It is the person only if nothing else is. */
+function passOverRowIds(file: Candidate, roles: Roles): void {
+  if (!roles.learner || file.settings.columns?.learner || !/^(id|key)$/.test(headerOf(roles.learner))) return;
+  const { learner } = findRoles({ ...file, columns: otherColumns(file, roles), settings: {} }, ['learner']);
+  if (hasAny({ ...roles, learner }, WHO)) roles.learner = learner;
 }
 
 /** Moodle's own table of users has `id` beside `idnumber`. */
@@ -185,7 +237,7 @@ export function isYesOrNo(text: string): boolean {
 
 function spreadOf(file: Candidate, kind: PlainKind, roles: Roles, others: Column[]): Column[] {
   const numeric = others.filter(
-    (column) => mostly(file, column, looksLikeNumber) && !/id$/.test(headerOf(column)),
+    (column) => mostly(file, column, looksLikeNumber) && !/id$|^key$/.test(headerOf(column)),
   );
   if (kind === 'marks') {
     const total = findRoles({ ...file, settings: {} }, ['grade']).grade;

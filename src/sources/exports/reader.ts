@@ -1,7 +1,6 @@
 // Moodle's downloads and plain files, in any mix. docs/importing.md says what they become.
 import { UserError } from '../../domain/errors.ts';
 import type { Progress } from '../../domain/progress.ts';
-import type { StoredDataset } from '../../domain/stored-dataset.ts';
 import { listOf } from '../../domain/wording.ts';
 import type { InputFile } from '../input-files.ts';
 import type { CourseSettings, Mapping } from '../mapping.ts';
@@ -9,18 +8,21 @@ import { loadLogs, loadLogstore } from '../moodle/load-logs.ts';
 import { passOnLogRows } from '../moodle/log-rows.ts';
 import type { ReadContext, Source } from '../source.ts';
 import type { Stage } from '../stage.ts';
+import { reportOf } from '../table/columns.ts';
 import { flagsGiven } from '../table/options.ts';
 import { refuseMostlyBadFiles } from '../validation.ts';
 import { assemble } from './assemble.ts';
 import { Calendar } from './calendar.ts';
 import { draftMapping } from './drafts.ts';
+import { objectionTo, otherColumns } from './headers.ts';
 import type { Override } from './linking.ts';
 import { loadEvents, loadTies } from './load-events.ts';
 import { loadCourseDates, loadModules, loadOverrides } from './load-lookups.ts';
 import { loadMarks } from './load-marks.ts';
 import { loadStandings } from './load-standings.ts';
 import { packMemory, unpackMemory, withEarlierMapping } from './memory.ts';
-import { RawFile } from './raw-file.ts';
+import { describesPeople, isAskedFor, isFreeText, unexplainedDates } from './plain-layouts.ts';
+import { cellOf, RawFile } from './raw-file.ts';
 import { isMoodle, type Kind } from './roles.ts';
 import { understand, type Understanding } from './understand.ts';
 import { createWorkingTables } from './working-tables.ts';
@@ -62,7 +64,7 @@ async function read(
   const { stored, drafts = {} } = context;
   const memory = unpackMemory(await stored.memory());
   const mapping = withEarlierMapping(memory, context.mapping);
-  const understanding = await understand(inputs, mapping);
+  const understanding = doubtingBareDates(await understand(inputs, mapping));
   drafts.mapping = draftMapping(context.mapping, understanding, mapping.courses ?? []);
   requireUnderstood(understanding);
 
@@ -70,14 +72,14 @@ async function read(
   const found = { dates: [] as CourseSettings[], overrides: [] as Override[] };
   for (const [index, file] of understanding.files.entries()) {
     progress((0.7 * index) / understanding.files.length, `Reading ${file.name}`);
-    await load(await RawFile.load(stage, file, mapping), stored, found);
+    await load(await RawFile.load(stage, file, mapping), context, found);
   }
   await stage.run('DROP TABLE raw');
   refuseMostlyBadFiles(stage);
-  for (const { name, columns } of understanding.unknown) {
-    const titles = listOf(columns.map(({ title }) => title).filter(Boolean), 6);
+  // Warnings are stored, and what was taken for headers may be a student's row.
+  for (const { name } of understanding.unknown) {
     stage.warnings.push(
-      `${name} was not read, since its headers (${titles}) do not say what it holds. Describe it under "files" in the mapping.`,
+      `${name} was not read, since its headers do not say what it holds. Describe it under "files" in the mapping.`,
     );
   }
 
@@ -105,20 +107,59 @@ async function read(
 
 async function load(
   raw: RawFile,
-  stored: StoredDataset,
+  { stored, secret }: ReadContext,
   found: { dates: CourseSettings[]; overrides: Override[] },
 ): Promise<void> {
   const loaders: Partial<Record<Kind, (raw: RawFile) => Promise<unknown>>> = {
     logs: loadLogs,
     logstore: loadLogstore,
-    events: loadEvents,
+    events: () => loadEvents(raw, secret),
     marks: loadMarks,
     ties: loadTies,
     modules: loadModules,
     courses: async () => (found.dates = found.dates.concat(await loadCourseDates(raw))),
     overrides: async () => (found.overrides = found.overrides.concat(await loadOverrides(raw))),
   };
+  if (describesPeople(raw.input.kind)) await screenAttributes(raw);
   await (loaders[raw.input.kind]?.(raw) ?? loadStandings(raw, stored));
+}
+
+/** Reads every row, since a column of remarks may be empty but for one. The report says why each is left out. */
+async function screenAttributes({ stage, input, file }: RawFile): Promise<void> {
+  if (input.settings.attributes) return;
+  const reports = stage.files[file].columns ?? [];
+  for (const column of otherColumns(input, input.roles).filter((each) => !isAskedFor(input, each))) {
+    let reason = objectionTo(column);
+    if (!reason) {
+      const cells = await stage.rows<{ cell: string }>(
+        `SELECT DISTINCT ${cellOf(column)} AS cell FROM raw WHERE ${cellOf(column)} IS NOT NULL`,
+      );
+      if (!cells.some(({ cell }) => isFreeText(cell))) continue;
+      reason = 'it holds a sentence, an address or a phone number';
+    }
+    input.attributes = input.attributes?.filter(({ position }) => position !== column.position);
+    reports[column.position] = reportOf(
+      column,
+      'LEFT_OUT',
+      `${reason}; "attributes" in the mapping keeps it`,
+    );
+  }
+}
+
+/** Read as a roster, a list of withdrawals would withdraw nobody. As an unknown file it has no kind in the draft. */
+function doubtingBareDates({ files, unknown, faults }: Understanding): Understanding {
+  const doubts = files.flatMap((file) => {
+    const title = unexplainedDates(file)?.title;
+    if (title === undefined) return [];
+    const name = JSON.stringify(title);
+    const message = `${file.name} does not say what happened on the dates under ${name}. Describe it under "files" in the mapping: { kind: outcomes, columns: { withdrawn: ${name} } } for withdrawals, { kind: roster, columns: { enrolled: ${name} } } for enrollments, or { kind: events } for activity.`;
+    return { file, fault: new UserError('BAD_DATA', message) };
+  });
+  return {
+    files: files.filter((file) => !doubts.some((doubt) => doubt.file === file)),
+    unknown: [...unknown, ...doubts.map(({ file }) => file)],
+    faults: [...faults, ...doubts.map(({ fault }) => fault)],
+  };
 }
 
 function requireUnderstood({ files, unknown, faults }: Understanding): void {
