@@ -261,3 +261,137 @@ it('reads the logstore with a table of users, in the zone of the mapping, and sp
     submissions: [{ assessment: 'Oral', day: 5, score: 7 }],
   });
 });
+
+describe('files that could mislead', () => {
+  const log = (...rows) => lines(LOG_HEADER, rows);
+  const visit = (date, name = 'Aa One', user = 11) => logRow(`${date}, 09:00`, name, viewed(user));
+  const grades = (downloaded, rows, columns = 'Course total (Real)') =>
+    lines(
+      `First name,Last name,ID number,Email address,${columns},Last downloaded from this course`,
+      rows.map(
+        ([name, id, cells]) =>
+          `${name},One,${id},${name}@example.edu,${cells},${unix(`${downloaded}T08:00`)}`,
+      ),
+    );
+  const both = (downloaded, ids = ['001', '002']) =>
+    grades(downloaded, [
+      ['Aa', ids[0], 80],
+      ['Bb', ids[1], 70],
+    ]);
+  const running = {
+    'mapping.yaml': MAPPING,
+    'BIO Grades.csv': both('2024-01-29'),
+    'log.csv': log(visit('28/01/24'), visit('15/01/24')),
+  };
+  const ended = {
+    ...running,
+    'BIO Grades.csv': both('2024-02-13'),
+    'log2.csv': log(visit('11/02/24'), visit('28/01/24')),
+  };
+  const learnersOf = (read) => contentOf(read).BIO.learners;
+
+  it.each(['Course,Date\n001,BIO,20/01/2023', 'Date\n001,20/11/2024'])(
+    'skips a withdrawal of another run: %j',
+    async (rows) => {
+      const read = await importInto(null, { ...ended, 'withdrawals.csv': `Student number,${rows}\n` });
+      expect(learnersOf(read)['001']).toMatchObject({ outcome: 'Pass', withdrawnDay: null });
+      expect(skipsOf(read, 'withdrawals.csv')).toEqual({
+        "the withdrawal lies outside the course's dates": 1,
+      });
+    },
+  );
+
+  it('refuses the gradebook of another run, but not a late download of this one', async () => {
+    const other = (date) => ({ 'BIO Grades (1).csv': grades(date, [['Nn', '901', 12]]) });
+    await expect(importInto(null, { ...running, ...other('2023-02-20') })).rejects.toThrow(
+      'of an earlier run',
+    );
+    const next = { ...other('2025-01-29'), 'log3.csv': log(visit('28/01/25', 'Nn One', 31)) };
+    await expect(importInto(null, { ...ended, ...next })).rejects.toThrow('of a later run');
+    await expect(importInto(await importInto(null, ended), other('2025-01-29'))).rejects.toThrow(
+      'of a later run',
+    );
+    const late = { ...ended, 'BIO Grades.csv': both('2025-01-29'), 'log3.csv': log(visit('28/01/25')) };
+    expect(learnersOf(await importInto(null, late))['001'].outcome).toBe('Pass');
+  });
+
+  it('takes the course total wherever it stands, and asks where there is none', async () => {
+    const read = (columns, mapping = '') =>
+      importInto(null, {
+        ...ended,
+        'mapping.yaml': MAPPING + mapping,
+        'BIO Grades.csv': grades('2024-02-13', [['Aa', '001', '80,9']], columns),
+      });
+    expect(learnersOf(await read('Course total (Real),Labs total (Real)'))['001'].grade).toBe(80);
+    const unclear = await read('Sum (Real),Oral (Real)');
+    expect(learnersOf(unclear)['001']).toMatchObject({ grade: null, outcome: null });
+    expect(unclear.warnings.join()).toContain('columns: { grade');
+    const told = await read(
+      'Sum (Real),Oral (Real)',
+      "\nfiles: { 'BIO*': { columns: { grade: Sum (Real) } } }",
+    );
+    expect(learnersOf(told)['001'].grade).toBe(80);
+  });
+
+  it('makes no double of someone whose id lost its zeros', async () => {
+    const read = await importInto(await importInto(null, running), {
+      'BIO Grades.csv': both('2024-02-05', [1, 2]),
+    });
+    expect(Object.keys(learnersOf(read))).toEqual(['001', '002']);
+    expect(read.warnings.join()).toContain('2 people are not told apart');
+  });
+
+  it.each(['Course,Date\n002,BIO,', 'Course\n002,BIO'])('counts an undated withdrawal: %j', async (rows) => {
+    const read = await importInto(null, { ...running, 'withdrawals.csv': `Student number,${rows}\n` });
+    expect(learnersOf(read)).toMatchObject({ '001': { withdrawnDay: null }, '002': { withdrawnDay: 13 } });
+  });
+
+  it.each([
+    {},
+    {
+      'courseid_5_participants.csv':
+        'First name,Last name,Email address\nAa,One,a@example.edu\nTt,Teacher,t@example.edu\n',
+    },
+  ])('remembers a teacher who grades nothing in the second week: %#', async (list) => {
+    const grading = logRow('20/01/24, 10:00', 'Tt Teacher', graded(11), { ...ESSAY, affected: 'Aa One' });
+    const before = await importInto(null, {
+      ...list,
+      'mapping.yaml': MAPPING,
+      'log.csv': log(grading, visit('20/01/24'), logRow('20/01/24, 09:59', 'Tt Teacher', viewed(2))),
+    });
+    const read = await importInto(before, {
+      ...list,
+      'log.csv': log(visit('22/01/24', 'Tt Teacher', 2), visit('21/01/24')),
+    });
+    expect(Object.keys(learnersOf(read))).toHaveLength(1);
+    expect(read.memory.join()).not.toMatch(/teacher/i);
+  });
+
+  it.each([
+    ['5,90', ['Quiz: Unit 1']],
+    ['-,90', []],
+  ])('lends no date to an item of the same name: %s', async (cells, dated) => {
+    const attempt =
+      "The user with id '11' has submitted the attempt with id '1' for the quiz with course module id '61'.";
+    const read = await importInto(null, {
+      ...running,
+      'BIO Grades.csv': grades(
+        '2024-01-29',
+        [['Aa', '001', cells]],
+        'Quiz: Unit 1 (Real),Workshop: Unit 1 (Real)',
+      ),
+      'log.csv': log(
+        logRow('16/01/24, 09:05', 'Aa One', attempt, { context: 'Quiz: Unit 1' }),
+        visit('16/01/24'),
+      ),
+    });
+    expect(learnersOf(read)['001'].submissions.map(({ assessment }) => assessment)).toEqual(dated);
+  });
+
+  it('says what to do about an id number that comes late', async () => {
+    const before = await importInto(null, { ...running, 'BIO Grades.csv': both('2024-01-29', ['', '002']) });
+    const read = await importInto(before, { 'BIO Grades.csv': both('2024-02-05') });
+    expect(Object.keys(learnersOf(read))).toHaveLength(2);
+    expect(read.warnings.join()).toMatch(/id number for 1 learner .* another --name/);
+  });
+});

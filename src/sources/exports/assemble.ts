@@ -13,10 +13,12 @@ import { addMarks } from './marks.ts';
 import type { Memory } from './memory.ts';
 import { warnOfMissingResults, whatMoodleLacks, whyNoActivity } from './missing.ts';
 import { observe } from './observation.ts';
+import { leaveOutOtherRuns, refuseLaterGradebooks } from './other-runs.ts';
 import { addEnrollments } from './outcomes.ts';
 import { identifyPeople } from './people.ts';
 import { placeByEnrollment, placeInRuns } from './placing.ts';
 import { chooseRosters, touchedRuns } from './rosters.ts';
+import { markStaff } from './staff.ts';
 
 interface Assembly {
   calendar: Calendar;
@@ -34,6 +36,8 @@ export async function assemble(stage: Stage, context: ReadContext, assembly: Ass
   const unclear = await placeInRuns(stage, calendar);
   if (drafts) assembly.onCourses(await draftCourses(stage, calendar));
   refuseIfLacking([...unclear, ...(await whatMoodleLacks(stage, calendar, mapping))]);
+  await leaveOutOtherRuns(stage, calendar.runs);
+  await markStaff(stage, memory, secret);
   await chooseRosters(stage, calendar);
 
   const rosters = await stored.rosters();
@@ -41,6 +45,7 @@ export async function assemble(stage: Stage, context: ReadContext, assembly: Ass
     learners.map((learner) => ({ course, learner })),
   );
   await stage.load('enrolled', { course: 'VARCHAR', learner: 'VARCHAR' }, enrolled);
+  await stage.run('CREATE TABLE stored_learners AS FROM enrolled');
   const directory = new Directory(secret, new Set(enrolled.map(({ learner }) => learner)), memory.clues);
   const overrides = assembly.overrides.flatMap((override) => {
     const keys = override.course === null ? [null] : calendar.runsOf(override.course).map(({ key }) => key);
@@ -48,6 +53,7 @@ export async function assemble(stage: Stage, context: ReadContext, assembly: Ass
   });
   const unlinked = await identifyPeople(stage, directory, overrides, mapping);
   if (drafts && unlinked.length > 0) drafts.overrides = draftOverrides(unlinked);
+  await refuseLaterGradebooks(stage);
   await loadRuns(
     stage,
     calendar.runs.map((run) => ({ ...run, endDay: endDayOf(run) })),
@@ -66,6 +72,8 @@ export async function assemble(stage: Stage, context: ReadContext, assembly: Ass
     stage,
     runs.map((run) => ({ ...run, passMark: run.passMark ?? mapping.passMark })),
   );
+  // By now every row has its course, and every run its start.
+  await leaveOutOtherRuns(stage, runs);
   await leaveOutUntimely(stage);
   refuseIfLacking(await whyNoActivity(stage));
   if (runs.length === 0 && stored.courses.length === 0)

@@ -15,6 +15,8 @@ export interface Mention extends Identity {
   isStaff: boolean;
   /** Whether one roster has it twice, so that a name alone would stand for two people. */
   isTwice: boolean;
+  /** The first of its rows. */
+  place: { file: number; row: number };
 }
 
 /** The user's word on whoever matches its other fields. A null `sameAs` leaves them out. */
@@ -91,6 +93,8 @@ class Linker {
   readonly links = new Map<Mention, Link>();
   private readonly names = new Map<string, string>();
   private readonly namesakes: Map<string, Mention[]>;
+  /** The addresses that one file gives to people of different names, such as an office's. */
+  private readonly sharedAddresses: Set<string | undefined>;
 
   constructor(
     private readonly directory: Directory,
@@ -100,6 +104,12 @@ class Linker {
       ({ name, course, isStaff }) => name !== null && course !== null && !isStaff,
     );
     this.namesakes = groupBy(named, nameClue);
+    const listed = mentions.filter(({ email, name }) => email !== null && name !== null);
+    this.sharedAddresses = new Set(
+      [...groupBy(listed, ({ place, email }) => `${place.file} ${email?.toLowerCase()}`).values()]
+        .filter((own) => new Set(own.map(({ name }) => plainNameOf(name ?? ''))).size > 1)
+        .map(([{ email }]) => email?.toLowerCase()),
+    );
   }
 
   /** In a course without a roster, a row that gives only a name may be of someone whose other rows give Moodle's id. */
@@ -136,7 +146,9 @@ class Linker {
       const people = strong.length > 0 ? strong : this.byName(mention);
       const isClear = people.length === 1 && (strong.length > 0 || !this.hasRival(mention));
       const isNameAlone = STRONG_CLUES.every((kind) => mention[kind] === null);
+      const doubles = strong.length === 0 && mention.defines ? this.underAnotherId(mention) : [];
       if (isNameAlone && mention.isTwice) this.fail(mention, 'ambiguous', people);
+      else if (doubles.length > 0) this.fail(mention, 'ambiguous', doubles);
       else if (isClear) this.accept(mention, people[0]);
       else if (mention.defines && (people.length === 0 || mention.id !== null)) this.create(mention);
       else
@@ -199,6 +211,18 @@ class Linker {
       !this.contradicts(identity, hashed, ['id'])
       ? [hashed]
       : [];
+  }
+
+  /** Those whom an unknown id may stand for, as when a spreadsheet has made `1` of `001`. */
+  private underAnotherId(mention: Mention): string[] {
+    const { directory } = this;
+    const { id, email, name } = mention;
+    if (id === null) return [];
+    const bare = (text: string | undefined) => text?.replace(/^0+/, '');
+    const byAddress =
+      email === null || this.sharedAddresses.has(email.toLowerCase()) ? [] : directory.find('email', email);
+    const byName = name === null ? [] : directory.find('name', nameClue(mention));
+    return [...byAddress, ...byName.filter((person) => bare(directory.keyOf(person)) === bare(id))];
   }
 
   private byName(mention: Mention): string[] {

@@ -12,6 +12,11 @@ export function itemOf(name: string): string {
   return `lower(regexp_replace(trim(regexp_replace(nfc_normalize(${name}), '^[^:]*:\\s', '')), '\\s+', ' ', 'g'))`;
 }
 
+/** SQL for what `itemOf` drops: `assignment`, or an empty text. */
+export function typeOf(name: string): string {
+  return `lower(trim(regexp_extract(nfc_normalize(${name}), '^([^:]*):\\s', 1)))`;
+}
+
 export async function loadMarks(raw: RawFile): Promise<void> {
   await raw.requirePeople();
   await raw.readTimes(['time']);
@@ -40,6 +45,9 @@ export async function addWideMarks(raw: RawFile, downloaded: string): Promise<vo
       `${name} has more than one column "${twins[0].title}", so their marks cannot be told apart. Rename one, or add it to "ignore" in the mapping.`,
     );
   }
+  await raw.stage.run(`
+    INSERT INTO mark_columns BY NAME
+    SELECT unnest([${spread.map(({ label }) => literal(label)).join(', ')}]) AS assessment, ${raw.file} AS file`);
   await raw.readNumbers(raw.longRows, 'a mark');
   const isNumber = `text IN (SELECT text FROM numbers WHERE abs(value) <= ${LARGEST_MARK})`;
   const strays = await raw.stage.rows<{ label: string; count: number }>(

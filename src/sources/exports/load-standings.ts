@@ -12,11 +12,16 @@ import { headerOf } from './headers.ts';
 import { addWideMarks, LARGEST_MARK } from './load-marks.ts';
 import { isYesOrNo } from './plain-layouts.ts';
 import { cellOf, type RawFile } from './raw-file.ts';
+import type { ExportFile } from './roles.ts';
 
 const STUDENT = 'stud|estud|étud|alum|alun|learner|teilnehm';
 const STAFF =
   'teach|tutor|instruct|lectur|manag|admin|staff|assistant|profes|docen|enseign|trainer|lehr|gestor';
 const STILL_THERE = /^(active|enroll?ed|current|registered|continuing|in progress|pending)$/i;
+const WITHDRAWALS = /withdr|leaver|unenrol|bajas/i;
+/** As in `results and withdrawals` or `roster without leavers`, which list others too. */
+const NOT_ONLY =
+  /roster|participant|(?<!un)enrol|outcome|result|grade|(?<![a-z])(with|without|and|no|non|not|incl[a-z]*|excl[a-z]*)(?![a-z])/i;
 
 interface Outcome {
   outcome: string | null;
@@ -41,18 +46,35 @@ export async function loadStandings(raw: RawFile, stored: StoredDataset): Promis
   const numbered = `(SELECT count(${raw.cell('learner')}) * 2 > count(*) FROM raw)`;
   const mayBeStaff =
     kind === 'participants' && !raw.has('role') ? `${raw.cell('learner')} IS NULL AND ${numbered}` : 'false';
-  const enrolls = ['roster', 'gradebook', 'participants'].includes(kind);
+  const isWithdrawals = listsWithdrawals(input);
+  const enrolls = !isWithdrawals && ['roster', 'gradebook', 'participants'].includes(kind);
+  const describes = enrolls || kind === 'people' || (kind === 'attributes' && !isWithdrawals);
+  if (kind === 'gradebook' && !raw.has('grade'))
+    stage.warnings.push(
+      `No column of ${input.name} is known to be the course total in numbers, so it gives no final grades. If one is, name it as "columns: { grade: ... }" under "files" in the mapping.`,
+    );
   const downloaded = kind === 'participants' ? 'now()::TIMESTAMP' : downloadTime(raw);
   await stage.run(`
     INSERT INTO standings BY NAME
     SELECT ${raw.course} AS course, ${raw.who} AS who, ${enrolls} AND NOT (${mayBeStaff}) AS enrolls,
-      ${enrolls || kind === 'people' || kind === 'attributes'} AS describes, ${kind === 'participants'} AS isParticipant,
+      ${describes} AS describes, ${kind === 'participants'} AS isParticipant,
       ${raw.moment('enrolled')} AS enrolled, ${raw.moment('withdrawn')} AS withdrawn, ${downloaded} AS downloaded,
       words.outcome, words.result, ${grade} AS grade, ${kind === 'gradebook'} AS isTotal,
-      ${raw.has('grade')} AND ${raw.cell('grade')} IS NULL AS lacksTotal, file, row
+      ${raw.has('grade')} AND ${raw.cell('grade')} IS NULL AS lacksTotal,
+      ${isWithdrawals} AND ${raw.moment('withdrawn')} IS NULL AND ${raw.cell('outcome')} IS NULL AS isUndatedWithdrawal, file, row
     FROM raw LEFT JOIN outcome_words words ON words.text = ${raw.cell('outcome')}`);
   await addWideMarks(raw, downloaded);
-  await addTraits(raw, stored);
+  if (!isWithdrawals || input.settings.attributes) await addTraits(raw, stored);
+}
+
+/** Without a column of dates, such a file has the columns of a roster. */
+function listsWithdrawals({ kind, name }: ExportFile): boolean {
+  const ownName = name.slice(name.lastIndexOf('/') + 1);
+  return (
+    ['outcomes', 'roster', 'attributes'].includes(kind) &&
+    WITHDRAWALS.test(ownName) &&
+    !NOT_ONLY.test(ownName)
+  );
 }
 
 /** A gradebook's last column says when it was downloaded. So does the name of one in plain text. */

@@ -4,8 +4,12 @@ import { countOf, listOf } from '../../domain/wording.ts';
 import type { Stage } from '../stage.ts';
 import type { Run } from './calendar.ts';
 import type { Directory } from './directory.ts';
-import { itemOf } from './load-marks.ts';
+import { itemOf, typeOf } from './load-marks.ts';
 import type { Memory } from './memory.ts';
+
+/** Types are translated, so they are compared only where a course has several items of one name. */
+const typeIfShared = (type: string, item = 'item') =>
+  `if((course, ${item}) IN (SELECT course, item FROM shared_names), ${type}, '')`;
 
 export async function addMarks(
   stage: Stage,
@@ -15,7 +19,7 @@ export async function addMarks(
 ): Promise<void> {
   await stage.load(
     'earlier_gradings',
-    { course: 'VARCHAR', learner: 'VARCHAR', item: 'VARCHAR', moment: 'TIMESTAMP' },
+    { course: 'VARCHAR', learner: 'VARCHAR', item: 'VARCHAR', type: 'VARCHAR', moment: 'TIMESTAMP' },
     memory.gradings.map((grading) => ({ ...grading, learner: directory.keyOf(grading.person) })),
   );
   await stage.load(
@@ -28,14 +32,25 @@ export async function addMarks(
   // The mark in a gradebook is that of the last grading before its download. Earlier imports hold the older gradings.
   await stage.run(`
     INSERT INTO gradings BY NAME FROM earlier_gradings WHERE learner IS NOT NULL;
+    CREATE TABLE shared_names AS
+    SELECT course, ${itemOf('assessment')} AS item FROM (
+      SELECT course, assessment FROM marks UNION SELECT course, assessment FROM stored_marks
+      UNION SELECT course, assessment FROM mark_columns JOIN (SELECT DISTINCT course, file FROM marks) USING (file))
+    GROUP BY ALL HAVING count(DISTINCT ${typeOf('assessment')}) > 1
+    UNION SELECT course, item FROM gradings GROUP BY ALL HAVING count(DISTINCT type) > 1;
+    CREATE TABLE typed_gradings AS SELECT *, ${typeIfShared('type')} AS sharedType FROM gradings;
     CREATE TABLE dated_marks AS
-    SELECT own.course, own.learner, own.assessment, own.item, score, downloaded, own.file, own.row, coalesce(
+    SELECT own.course, own.learner, own.assessment, own.item, own.sharedType, score, downloaded, own.file, own.row, coalesce(
         own.day, own.moment::DATE - start, greatest(grading.moment::DATE - start, stored.day), supplied.date - start) AS day
-    FROM (SELECT *, coalesce(downloaded, 'infinity') AS seen FROM marks) own JOIN runs ON key = own.course
-    ASOF LEFT JOIN gradings grading ON own.course = grading.course AND own.learner = grading.learner
-      AND own.item = grading.item AND own.seen >= grading.moment
-    LEFT JOIN (SELECT course, ${itemOf('name')} AS item, max(date) AS date FROM supplied_dates GROUP BY ALL) supplied
-      ON own.course = supplied.course AND own.item = supplied.item
+    FROM (SELECT *, coalesce(downloaded, 'infinity') AS seen, ${typeIfShared(typeOf('assessment'))} AS sharedType FROM marks) own
+    JOIN runs ON key = own.course
+    ASOF LEFT JOIN typed_gradings grading ON own.course = grading.course AND own.learner = grading.learner
+      AND own.item = grading.item AND own.sharedType = grading.sharedType AND own.seen >= grading.moment
+    LEFT JOIN (
+      SELECT course, item, sharedType, max(date) AS date FROM (
+        SELECT *, ${typeIfShared(typeOf('name'))} AS sharedType FROM (SELECT *, ${itemOf('name')} AS item FROM supplied_dates))
+      GROUP BY ALL) supplied
+      ON own.course = supplied.course AND own.item = supplied.item AND own.sharedType = supplied.sharedType
     LEFT JOIN LATERAL (
       SELECT max(day) AS day FROM stored_marks stored
       WHERE stored.course = own.course AND stored.learner = own.learner AND stored.assessment = own.assessment
@@ -69,10 +84,10 @@ async function noteUndated(stage: Stage): Promise<void> {
 
 /** A log may come a week before the gradebook that holds its marks. */
 async function rememberPending(stage: Stage, memory: Memory, directory: Directory): Promise<void> {
-  const pending = await stage.rows<{ course: string; learner: string; item: string; moment: string }>(`
-    SELECT course, learner, item, max(moment)::VARCHAR AS moment FROM gradings own LEFT JOIN runs ON key = course
+  const pending = await stage.rows<Omit<Memory['gradings'][number], 'person'> & { learner: string }>(`
+    SELECT course, learner, item, type, max(moment)::VARCHAR AS moment FROM typed_gradings own LEFT JOIN runs ON key = course
     WHERE NOT EXISTS (FROM dated_marks mark WHERE mark.course = own.course AND mark.learner = own.learner
-        AND mark.item = own.item AND mark.day >= own.moment::DATE - start)
+        AND mark.item = own.item AND mark.sharedType = own.sharedType AND mark.day >= own.moment::DATE - start)
       AND course NOT IN (SELECT course FROM enrollments WHERE grade IS NOT NULL)
     GROUP BY ALL ORDER BY ALL`);
   memory.gradings = pending.map(({ learner, ...grading }) => ({

@@ -11,9 +11,11 @@ export interface Memory {
   modules: { module: string; course: string }[];
   items: { item: string; course: string | null; name: string }[];
   clues: { clue: string; person: string }[];
+  /** The hashes of teachers' names and Moodle ids, each with its run. */
+  staff: string[];
   discussions: { discussion: string; person: string }[];
   /** Those that no gradebook has had a mark for yet. */
-  gradings: { course: string; person: string; item: string; moment: string }[];
+  gradings: { course: string; person: string; item: string; type?: string | null; moment: string }[];
 }
 
 /** Each entry is a text of its own, because Neo4j's driver is slow to read one that is long. */
@@ -30,6 +32,7 @@ export function unpackMemory(entries: string[]): Memory {
     modules: [],
     items: [],
     clues: [],
+    staff: [],
     discussions: [],
     gradings: [],
   };

@@ -19,7 +19,7 @@ export async function addEnrollments(stage: Stage, { noGrade }: Mapping): Promis
     SELECT course, learner, ${newest('outcome')} AS outcome, ${newest(`coalesce(result, '')`, 'outcome IS NOT NULL')} AS result,
       ${newest('grade', IS_FINAL)} AS grade, bool_or(lacksTotal AND ${IS_FINAL}) AS lacksTotal,
       min(enrolled::DATE - start) AS registeredDay, ${newest('withdrawn')}::DATE - any_value(start) AS withdrawnDay,
-      count(withdrawn) > 0 AS hasWithdrawalDate, min(file) AS file, min(row) AS row
+      bool_or(withdrawn IS NOT NULL OR isUndatedWithdrawal) AS hasWithdrawal, min(file) AS file, min(row) AS row
     FROM standings JOIN runs ON key = course GROUP BY course, learner`);
   const failsWithout =
     noGrade === 'fail'
@@ -37,7 +37,7 @@ export async function addEnrollments(stage: Stage, { noGrade }: Mapping): Promis
     FROM (
       SELECT *, CASE WHEN grade IS NOT NULL THEN grade >= passMark WHEN ${failsWithout} THEN false END AS passes,
         -- Only a result in words takes back a stored withdrawal. A grade does not, since leavers keep theirs.
-        coalesce(hasWithdrawalDate OR result = 'withdrawn', false)
+        coalesce(hasWithdrawal OR result = 'withdrawn', false)
           OR (storedDay IS NOT NULL OR storedWithdrawal IS NOT NULL) AND outcome IS NULL AS hasLeft
       FROM enrolled JOIN runs ON key = course LEFT JOIN said USING (course, learner) LEFT JOIN stored_withdrawals USING (course, learner))`,
   );
@@ -46,7 +46,7 @@ export async function addEnrollments(stage: Stage, { noGrade }: Mapping): Promis
 
 async function addNotes(stage: Stage, noGrade: Mapping['noGrade']): Promise<void> {
   await stage.note(
-    `standings JOIN runs ON key = course WHERE NOT hasEnded AND result = 'withdrawn' AND withdrawn IS NULL`,
+    `standings JOIN runs ON key = course WHERE NOT hasEnded AND (result = 'withdrawn' OR isUndatedWithdrawal) AND withdrawn IS NULL`,
     (count) =>
       `${countOf(count, 'withdrawal')} in running courses had no date, and so count from the last day of the log.`,
   );

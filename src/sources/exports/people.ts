@@ -1,11 +1,11 @@
 // Gives every row its learner, and accounts for those that have none.
-import { formatCount } from '../../domain/wording.ts';
-import { HASHED_KEYS } from '../identifying-keys.ts';
+import { countOf, formatCount } from '../../domain/wording.ts';
+import { contentOfKey, HASHED_KEYS } from '../identifying-keys.ts';
 import { isHashedKey } from '../../domain/learner-key.ts';
 import type { Mapping } from '../mapping.ts';
 import type { Stage } from '../stage.ts';
 import { NOT_ENROLLED } from '../validation.ts';
-import type { Directory } from './directory.ts';
+import { type Directory, MOODLE_KEY } from './directory.ts';
 import { linkPeople, type Mention, type Override, type Problem } from './linking.ts';
 import { identityOf, leaveOutEverywhere, PERSONAL_TABLES } from './working-tables.ts';
 
@@ -27,10 +27,9 @@ const REASONS: Record<Problem, string> = {
 
 const IS_OPEN = 'coalesce(course IN (FROM open_runs), false)';
 
-type Row = Pick<Mention, 'course' | 'defines' | 'isStaff' | 'isTwice'> & {
+type Row = Pick<Mention, 'course' | 'defines' | 'isStaff' | 'isTwice' | 'place'> & {
   who: string;
   enrolls: boolean;
-  place: { file: number; row: number };
 };
 
 /** Fills `learner` everywhere, and adds to `enrolled`, which holds the stored enrollments. */
@@ -70,6 +69,7 @@ export async function identifyPeople(
   await storeWhatIsAsked(stage, mapping);
   if (linked.some(({ key, enrolls }) => enrolls && key !== null && isHashedKey(key)))
     stage.warnings.push(HASHED_KEYS);
+  warnOfLateIds(stage, linked);
 
   const unlinked = linked.flatMap((each) =>
     each.key === null && ['ambiguous', 'unmatched'].includes(each.problem)
@@ -134,6 +134,24 @@ async function storeWhatIsAsked(stage: Stage, { store = [] }: Mapping): Promise<
       `SELECT key AS learner, 'email' AS name, value, true AS protected, 0 AS file, 0 AS row FROM ${latest('email')}`,
     );
   }
+}
+
+/** A key never changes, since lists and predictions refer to it. */
+function warnOfLateIds(stage: Stage, linked: (Mention & { key: string | null })[]): void {
+  const late = linked.filter(
+    ({ id, key, defines }) =>
+      defines &&
+      id !== null &&
+      key !== null &&
+      id !== key &&
+      contentOfKey(id) === 'id' &&
+      (isHashedKey(key) || key.startsWith(MOODLE_KEY)),
+  );
+  const { size } = new Set(late.map(({ key }) => key));
+  if (size > 0)
+    stage.warnings.push(
+      `The files now give an id number for ${countOf(size, 'learner')} stored without one, whose key stays as it is. To key them by their numbers, import all the files again under another --name.`,
+    );
 }
 
 function warnOf(stage: Stage, unlinked: Unlinked[]): void {

@@ -5,8 +5,6 @@ import type { Stage } from '../stage.ts';
 import type { Calendar, Run } from './calendar.ts';
 import { leaveOutEverywhere, PERSONAL_TABLES } from './working-tables.ts';
 
-const NAME = (who: string) => `lower(split_part(${who}, chr(31), 3))`;
-
 /**
  * A run's learners are those of its rosters and gradebooks, else of its results. A run with neither is open: whoever
  * takes part is enrolled. Makes the table `open_runs`.
@@ -24,8 +22,6 @@ export async function chooseRosters(stage: Stage, calendar: Calendar): Promise<v
   const wereListed = calendar.runs.filter((run) => calendar.storedCourse(run) && !run.isOpen);
   await stage.load('were_listed', { key: 'VARCHAR' }, wereListed);
   await stage.run(`
-    UPDATE standings SET enrolls = false WHERE isParticipant
-      AND (course, ${NAME('who')}) IN (SELECT course, ${NAME('who')} FROM staff WHERE ${NAME('who')} <> '');
     UPDATE standings SET enrolls = true WHERE NOT describes AND course IS NOT NULL
       AND file IN (SELECT file FROM standings WHERE grade IS NOT NULL OR outcome IS NOT NULL AND result IS DISTINCT FROM 'withdrawn')
       AND course NOT IN (SELECT course FROM standings WHERE enrolls UNION SELECT key FROM were_listed)`);

@@ -10,12 +10,16 @@ const WORKING_TABLES = {
    * course. One that `describes` only says who they are. A `total` is a grade only once the course has ended.
    */
   standings: `${ABOUT_SOMEONE}, enrolls BOOLEAN, describes BOOLEAN, isParticipant BOOLEAN, downloaded TIMESTAMP,
-    enrolled TIMESTAMP, withdrawn TIMESTAMP, outcome VARCHAR, result VARCHAR, grade DOUBLE, isTotal BOOLEAN, lacksTotal BOOLEAN`,
+    enrolled TIMESTAMP, withdrawn TIMESTAMP, outcome VARCHAR, result VARCHAR, grade DOUBLE, isTotal BOOLEAN, lacksTotal BOOLEAN,
+    isUndatedWithdrawal BOOLEAN`,
   activity: `${ABOUT_SOMEONE}, kind VARCHAR, resource VARCHAR, resourceKind VARCHAR, resourceName VARCHAR,
     count DOUBLE, seconds INTEGER, isMoodle BOOLEAN`,
   /** `item` is an assessment's name, without its type. */
   marks: `${ABOUT_SOMEONE}, downloaded TIMESTAMP, assessment VARCHAR, item VARCHAR, score DOUBLE`,
-  gradings: `${ABOUT_SOMEONE}, item VARCHAR`,
+  /** The columns of a wide file of marks, the empty ones too. */
+  mark_columns: 'assessment VARCHAR',
+  /** `type` is null where the log does not say it. */
+  gradings: `${ABOUT_SOMEONE}, item VARCHAR, type VARCHAR`,
   /** A tie goes to `whom`, or to whoever began the `discussion`. */
   contacts: `${ABOUT_SOMEONE}, whom VARCHAR, peer VARCHAR, discussion VARCHAR, layer VARCHAR, weight DOUBLE`,
   discussions: `${ABOUT_SOMEONE}, discussion VARCHAR`,

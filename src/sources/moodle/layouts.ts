@@ -80,6 +80,8 @@ const GRADE_COLUMN = /^(.+?)\s*[(（]([^()（）]+)[)）]$/;
 const REAL = /^(real|reale|brut|punkte|cijfer)$/i;
 const SHOWN_AS =
   /^(real|reale|brut|punkte|cijfer|p(er|or|our)cent.*|prozent.*|letter|letra|lettre|lettera|note)$/i;
+const COURSE_TOTAL =
+  /^(course total|totale? (del |do |du |da )?(curso?|cours|corso|disciplina)|kurs gesamt|summe für den kurs|cursustotaal|totaal cursus)$/i;
 const FEEDBACK = /feedback|retro|coment|comment|rückmeldung/i;
 /** As in `BIO101 Grades-20260302_0915-comma_separated`, or `BIO101 Calificaciones (2)`. */
 const FILE_ENDING =
@@ -106,9 +108,11 @@ const gradebook: Recognizer = (file, isStated) => {
     const { shownAs } = ways.find((way) => REAL.test(way.shownAs)) ?? ways[0];
     return ways.filter((way) => way.shownAs === shownAs);
   });
-  // An activity's column starts with its type and a colon. The course's total follows those of its categories.
-  const totals = items.filter(({ label }) => !/[:：]/.test(label) && TOTAL.test(label));
-  const total = totals.at(-1) ?? items.slice(-1).find(({ label }) => !/[:：]/.test(label) && !roles.grade);
+  // An activity's column starts with its type and a colon. No other total, and no position, shows the course's own.
+  const totals = items.filter(
+    ({ label }) => !/[:：]/.test(label) && (TOTAL.test(label) || COURSE_TOTAL.test(label)),
+  );
+  const total = totals.findLast(({ label }) => COURSE_TOTAL.test(label));
   if (total) roles.grade ??= file.columns[total.position];
   const marks = items.filter((item) => !totals.includes(item) && item.position !== roles.grade?.position);
   return { roles, spread: marks, course: stemOf(file.name).replace(FILE_ENDING, '') };

@@ -1,6 +1,6 @@
 // Passes the rows of all logs on to the working tables.
 import { activityTypeOf } from '../../domain/activity-types.ts';
-import { itemOf } from '../exports/load-marks.ts';
+import { itemOf, typeOf } from '../exports/load-marks.ts';
 import type { Memory } from '../exports/memory.ts';
 import { whoOf } from '../exports/working-tables.ts';
 import type { Stage } from '../stage.ts';
@@ -67,7 +67,8 @@ async function addGradings(stage: Stage, memory: Memory): Promise<void> {
     INSERT INTO gradings BY NAME FROM (
       SELECT coalesce(own.course, items.course) AS course, moment, file, row,
         if(act = 'attempt', ${whoOf({ name: 'own.name', user: 'person' })}, ${whoOf({ name: 'affectedName', user: 'affected' })}) AS who,
-        ${itemOf(`'type: ' || if(act = 'grade item', items.name, modules.name)`)} AS item
+        ${itemOf(`'type: ' || if(act = 'grade item', items.name, modules.name)`)} AS item,
+        if(act = 'grade item', NULL, nullif(${typeOf('context')}, '')) AS type
       FROM log_rows own LEFT JOIN item_names items USING (item) LEFT JOIN module_names modules USING (module)
       WHERE act = 'attempt' OR act IN ('grade work', 'grade item') AND affected IS NOT NULL)
     WHERE item IS NOT NULL AND ${IS_IN_COURSE}`);
