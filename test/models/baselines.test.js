@@ -85,7 +85,7 @@ describe.each(['CNN', 'GRU', 'LSTM', 'CNN_LSTM'])('%s', (name) => {
 it('adds days up into steps, counted back from the prediction', () => {
   const log = logOf([2, 3, 4, 6, 7, 9, 10].map((day) => ({ day, count: day })));
   const read = windowReader(
-    { channels: [], hasActiveTime: false },
+    { kinds: ['quiz'], channels: [], hasActiveTime: false },
     { window: 7, stepDays: 3, omit: [], isRaw: true },
   );
   expect([...read(observer(courseOf(), {})(enrollmentOf({ log }), 60), 10).days]).toEqual([3, 4 + 6, 7 + 9]);

@@ -63,10 +63,9 @@ it('reads counts by day, earlier ones as totals, and gaps under half an hour as 
   ]);
   const observation = observer(courseOf(), {})(enrollmentOf({ log }), 60);
   const settings = { window: 2, omit: [], isRaw: true };
-  const { days, context } = windowReader({ channels: ['quiz', 'forum'], hasActiveTime: true }, settings)(
-    observation,
-    10,
-  );
+  const channels = ['quiz', 'forum'];
+  const preparation = { kinds: [...channels, 'page'], channels, hasActiveTime: true };
+  const { days, context } = windowReader(preparation, settings)(observation, 10);
   expect([...days]).toEqual([...[1, 1, 1, 10], ...[2, 0, 0, 2]]);
   expectClose(
     context.subarray(0, 2),
@@ -77,6 +76,10 @@ it('reads counts by day, earlier ones as totals, and gaps under half an hour as 
     ...[10, 1, 0, 9, 9],
     ...[1, 1, 1, 1, 1, 0, 2],
   ]);
+
+  // Where training had no rare kind, their channel stays empty.
+  const untaught = windowReader({ ...preparation, kinds: channels }, settings)(observation, 10);
+  expect([...untaught.days]).toEqual([...[1, 1, 0, 10], ...[2, 0, 0, 2]]);
 });
 
 it("carries an impulse to days 0, ±2, ±3 and ±5, and to no other learner's", async () => {

@@ -52,6 +52,8 @@ export function contextWidthOf(preparation: Preparation): number {
 export function windowReader(preparation: Preparation, shape: WindowShape) {
   const { window, stepDays = 1, omit, isRaw } = shape;
   const [steps, width] = [stepCountOf(shape), channelCountOf(preparation)];
+  // Batch norm would blow up a channel that training never saw in use, so a new kind then counts only in the totals.
+  const taughtChannels = preparation.kinds.filter((kind) => !omit.includes(kind)).length;
   const lookUp = channelLookup('kind', preparation.channels, omit);
   const [days, context] = [new Float32Array(steps * width), new Float32Array(contextWidthOf(preparation))];
   const clockStart = 2 * MEMORIES.length * (width + 1);
@@ -91,7 +93,8 @@ export function windowReader(preparation: Preparation, shape: WindowShape) {
       if (dayOf(time) > lastDay && firstDay < day) closeDay(day - 1 - lastDay);
       lastDay = dayOf(time);
       firstDay = Math.min(firstDay, lastDay);
-      today[channels[log.kind[event]]] += log.count[event];
+      const channel = channels[log.kind[event]];
+      if (channel < taughtChannels) today[channel] += log.count[event];
       today[width] += log.count[event];
       if (log.resource[event] >= 0) resources.add(log.resource[event]);
       if (!preparation.hasActiveTime) continue;
