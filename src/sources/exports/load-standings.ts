@@ -10,7 +10,7 @@ import { planColumns } from '../table/plan.ts';
 import { chooseSpellings } from '../table/spellings.ts';
 import { headerOf } from './headers.ts';
 import { addWideMarks, LARGEST_MARK } from './load-marks.ts';
-import { isYesOrNo } from './plain-layouts.ts';
+import { isYesOrNo, WITHDRAWALS } from './plain-layouts.ts';
 import { cellOf, type RawFile } from './raw-file.ts';
 import type { ExportFile } from './roles.ts';
 
@@ -18,7 +18,6 @@ const STUDENT = 'stud|estud|étud|alum|alun|learner|teilnehm';
 const STAFF =
   'teach|tutor|instruct|lectur|manag|admin|staff|assistant|profes|docen|enseign|trainer|lehr|gestor';
 const STILL_THERE = /^(active|enroll?ed|current|registered|continuing|in progress|pending)$/i;
-const WITHDRAWALS = /withdr|leaver|unenrol|bajas/i;
 /** As in `results and withdrawals` or `roster without leavers`, which list others too. */
 const NOT_ONLY =
   /roster|participant|(?<!un)enrol|outcome|result|grade|(?<![a-z])(with|without|and|no|non|not|incl[a-z]*|excl[a-z]*)(?![a-z])/i;

@@ -35,7 +35,7 @@ const WHEN = ['time', 'day', 'week'] as const;
 const STANDING = [...PERSON_ROLES, 'course', 'role', 'enrolled', 'withdrawn', 'outcome', 'grade'] as const;
 
 export const NUMBERED_PERIOD = /^(week|day)[\s_-]*(-?\d+)$/i;
-const WITHDRAWALS = /withdr|leaver|unenrol|bajas/i;
+export const WITHDRAWALS = /withdr|leaver|unenrol|bajas/i;
 const ASSESSMENT = /^(quiz|test|exam|assignment|assessment|homework|hw|essay|lab|midterm|tma|cma)/;
 export const TOTAL = /(^|\s|_)(total[e]?|totaal)($|\s|_)|gesamt|summe/i;
 
