@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type CourseRecord, type EnrollmentRecord, isFinished } from './course.ts';
 import { NO_DAY } from './days.ts';
-import { type EventLog, SECONDS_PER_DAY } from './event-log.ts';
+import { dayOf, type EventLog } from './event-log.ts';
 import { UNKNOWN_STANDING } from './everyone.ts';
 
 /** What an import's change to a course means for what was scored and learned before it. */
@@ -88,7 +88,7 @@ function logChange(before: EventLog, after: EventLog): number {
   for (let event = 0; event < Math.max(before.time.length, after.time.length); event++) {
     if (!differs(event)) continue;
     const time = Math.min(before.time.at(event) ?? NO_DAY, after.time.at(event) ?? NO_DAY);
-    return Math.floor(time / SECONDS_PER_DAY);
+    return dayOf(time);
   }
   return NO_DAY;
 }

@@ -6,6 +6,7 @@
 //
 // A network that reads a whole sequence may answer several earlier days from one observation. It must then
 // answer each as it would from that day's own; test/learning/cutoff.test.js holds every architecture to that.
+import { dayOfDate } from '../domain/calendar.ts';
 import type {
   AttributeValue,
   Course,
@@ -161,7 +162,7 @@ function episodesBefore(runs: OtherRun[], own: Course, day: number): Episode[] {
 
 /** How much later `other` starts. NaN without both dates, so that nothing of it comes before any day. */
 function daysBetween(own: Pick<Course, 'start'>, other: Pick<Course, 'start'>): number {
-  return (Date.parse(other.start ?? '') - Date.parse(own.start ?? '')) / (1000 * SECONDS_PER_DAY);
+  return dayOfDate(own, other.start ?? '') ?? NaN;
 }
 
 /** How many courses the learner had joined. Null where the others were not read. */
