@@ -11,7 +11,7 @@ export class TrainInput {
   @Field(() => ArchitectureEnum, {
     nullable: true,
     description:
-      'By default `RA_HGN` for an attribute, `LIE_DROPOUT` for dropout and inactivity, else `APP_TGN`. Without activity, `SOCIAL_GCN` if there are ties, else `A_MTGCN`.',
+      'By default `RA_HGN` for an attribute, else `EARLY_WARNING`. Without dated activity or coursework, `SOCIAL_GCN` if there are ties, else `A_MTGCN`.',
   })
   architecture?: string | null;
 
