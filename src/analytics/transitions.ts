@@ -1,6 +1,6 @@
 import { sum } from '../numeric/statistics.ts';
 
-const LEFT = 'Left';
+export const LEFT = 'Left';
 
 /** Where each learner stands at a stage: a class, from 0 for the best, or one past the last for having left. */
 export type Places = Map<string, number>;

@@ -1,17 +1,23 @@
-import { ApolloServer } from '@apollo/server';
+import { ApolloServer, type ApolloServerPlugin, type GraphQLRequestListener } from '@apollo/server';
 import {
   ApolloServerPluginCacheControlDisabled,
   ApolloServerPluginLandingPageDisabled,
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled';
-import type { FormattedExecutionResult } from 'graphql';
+import { type FormattedExecutionResult, GraphQLError } from 'graphql';
+import { UserError } from '../domain/errors.ts';
 import type { Services } from '../jobs/services.ts';
 import { type Context, contextFactory } from './context.ts';
 import { errorFormatter } from './errors.ts';
+import { requireModestOperation } from './limits/operation-size.ts';
+import { rootFieldsOf } from './root-fields.ts';
 import { schema } from './schema.ts';
 
-export async function startApollo({ onError }: Services): Promise<ApolloServer<Context>> {
+export async function startApollo(
+  { onError }: Services,
+  mostCost = Infinity,
+): Promise<ApolloServer<Context>> {
   const apollo = new ApolloServer<Context>({
     schema,
     introspection: true,
@@ -23,6 +29,7 @@ export async function startApollo({ onError }: Services): Promise<ApolloServer<C
     persistedQueries: false,
     // The landing page loads from a CDN, and an APOLLO_KEY in the environment would send operations to Apollo.
     plugins: [
+      limitsAndAudit(mostCost),
       ApolloServerPluginLandingPageDisabled(),
       ApolloServerPluginUsageReportingDisabled(),
       ApolloServerPluginSchemaReportingDisabled(),
@@ -31,6 +38,34 @@ export async function startApollo({ onError }: Services): Promise<ApolloServer<C
   });
   await apollo.start();
   return apollo;
+}
+
+function limitsAndAudit(mostCost: number): ApolloServerPlugin<Context> {
+  const listener: GraphQLRequestListener<Context> = {
+    didResolveOperation({ document, operation, request: { variables } }) {
+      try {
+        if (operation) requireModestOperation({ schema, document, operation, variables }, mostCost);
+        return Promise.resolve();
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        throw new GraphQLError(error.message, { extensions: { code: error.code, http: { status: 400 } } });
+      }
+    },
+    willSendResponse({ contextValue, operation, response }) {
+      try {
+        contextValue.trail.flush(rootFieldsOf(operation));
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        response.http.status = 503;
+        response.body = {
+          kind: 'single',
+          singleResult: { errors: [{ message: error.message, extensions: { code: error.code } }] },
+        };
+      }
+      return Promise.resolve();
+    },
+  };
+  return { requestDidStart: () => Promise.resolve(listener) };
 }
 
 /** Answers one query or mutation without a server, exactly as a server would. */

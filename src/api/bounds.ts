@@ -5,7 +5,7 @@ import { formatCount } from '../domain/wording.ts';
 export function atMost(most: number, name: string, value: number): number {
   if (value >= 0 && value <= most) return value;
   throw new UserError(
-    'BAD_USER_INPUT',
+    value > most ? 'LIMIT_EXCEEDED' : 'BAD_USER_INPUT',
     `\`${name}\` must be from 0 to ${formatCount(most)}, and is ${value}.`,
   );
 }

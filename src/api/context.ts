@@ -1,28 +1,37 @@
+import { type Caller, OWNER } from '../domain/access.ts';
 import type { Services } from '../jobs/services.ts';
+import { scopedLoaders } from './access/scoped-loaders.ts';
+import { Trail } from './access/trail.ts';
 import { createLoaders, type Loaders } from './loaders.ts';
 import { createMemory, type Memory } from './memory.ts';
 
 export interface Context {
   services: Services;
+  caller: Caller;
+  /** The store, as far as the caller may see it. */
   load: Loaders;
+  trail: Trail;
   /** Forgets what this request has read. A subscription does so before each event. */
   refresh(): void;
 }
 
 /** Returns what makes a context for each request. */
-export function contextFactory(services: Services): () => Context {
+export function contextFactory(services: Services): (caller?: Caller) => Context {
   let memory = createMemory();
   // A new one, so that what a request under way has yet to add goes with the old.
   services.erasures.onErasure(() => (memory = createMemory()));
-  const newLoaders = () => {
+  const newLoaders = (caller: Caller) => {
     let checked: Promise<Memory> | undefined;
-    return createLoaders(services.database, () => (checked ??= services.erasures.check().then(() => memory)));
+    const memoryNow = () => (checked ??= services.erasures.check().then(() => memory));
+    return scopedLoaders(createLoaders(services.database, memoryNow), caller);
   };
-  return () => ({
+  return (caller = OWNER) => ({
     services,
-    load: newLoaders(),
+    caller,
+    load: newLoaders(caller),
+    trail: new Trail(services.auditLog, caller),
     refresh() {
-      this.load = newLoaders();
+      this.load = newLoaders(caller);
     },
   });
 }

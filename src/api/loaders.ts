@@ -37,6 +37,7 @@ import { Barrier } from './barrier.ts';
 import { rowLoader, rowsLoader } from './batching.ts';
 import { catalogLoaders } from './catalog/loaders.ts';
 import { experimentLoaders } from './experiment/loaders.ts';
+import { knownFactsOf } from './intervention/editing.ts';
 import { type Memory, rememberer } from './memory.ts';
 
 export type Loaders = ReturnType<typeof createLoaders>;
@@ -158,6 +159,13 @@ export function createLoaders(database: Database, memoryNow: () => Promise<Memor
         ({ rows, measures, attributes }) =>
           rows.size * Math.ceil(1 + measures.size / 12 + attributes.length / 3),
       ),
+    knownFacts: (name: string) =>
+      ofDataset(
+        name,
+        ['rule facts'],
+        () => knownFactsOf(database, name),
+        ({ attributes }) => 50 * attributes.length,
+      ),
     storedRules: rowLoader(
       (names: Ids) => readRules(database.read, names),
       (row) => row.dataset,
@@ -167,6 +175,8 @@ export function createLoaders(database: Database, memoryNow: () => Promise<Memor
     ...experimentLoaders(database),
 
     learner,
+    /** Their keys, in order. Null for all. */
+    visibleLearners: (_dataset: string) => Promise.resolve<string[] | null>(null),
     /** For what a user typed: a key, or the e-mail address or name that a key is the hash of. */
     learnerCalled: async (name: string, text: string) => {
       const keys = keysFor(await (secret ??= keySecret()), text);
@@ -203,6 +213,8 @@ export function createLoaders(database: Database, memoryNow: () => Promise<Memor
         async () => (await model(id)) ?? Promise.reject(noSuchModel(id)),
         () => 1000,
       ),
+    /** Throws unless the caller may see the model's reasons, embeddings and the like. */
+    requireInsight: (_model: string) => Promise.resolve(),
     modelCard: (id: string) =>
       remember(
         ['card', id],

@@ -6,7 +6,7 @@ import { formatCount } from '../domain/wording.ts';
 import { atMost } from './bounds.ts';
 import { decodeOpaque, encodeOpaque } from './global-id.ts';
 
-const DEFAULT_PAGE = 50;
+export const DEFAULT_PAGE = 50;
 export const LARGEST_PAGE = 10_000;
 
 @ArgsType()

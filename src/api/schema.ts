@@ -1,5 +1,7 @@
 import 'reflect-metadata';
 import { buildSchemaSync, type PubSub } from 'type-graphql';
+import { guarded } from './access/guard.ts';
+import { AccessResolver } from './access/resolver.ts';
 import {
   AttentionResolver,
   EnrollmentAttentionResolver,
@@ -39,8 +41,9 @@ import { MatchResolver, SimilarEnrollmentsResolver, SimilarLearnersResolver } fr
 import { CourseStagesResolver, StageResolver, TrajectoryResolver } from './stage/resolver.ts';
 import { ShortlistResolver, WarningResolver } from './warning/resolver.ts';
 
-export const schema = buildSchemaSync({
+const unguarded = buildSchemaSync({
   resolvers: [
+    AccessResolver,
     NodeResolver,
     DatasetResolver,
     LearnerResolver,
@@ -91,3 +94,5 @@ export const schema = buildSchemaSync({
   // TypeGraphQL demands one, and never calls it for a subscription that has its own `subscribe`.
   pubSub: {} as PubSub,
 });
+
+export const schema = guarded(unguarded);

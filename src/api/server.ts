@@ -1,54 +1,68 @@
-import { createServer, type Server } from 'node:http';
+import { createServer } from 'node:http';
 import { expressMiddleware } from '@as-integrations/express5';
-import express, { type ErrorRequestHandler, type RequestHandler, type Response } from 'express';
-import type { GraphQLError } from 'graphql';
-import { useServer } from 'graphql-ws/use/ws';
-import { WebSocketServer } from 'ws';
+import express, { type RequestHandler } from 'express';
+import { UserError } from '../domain/errors.ts';
 import type { Services } from '../jobs/services.ts';
-import { bearerCheck, TOKEN_NEEDED } from './access.ts';
+import { type ServerSettings, serverSettings } from '../runtime/server-settings.ts';
+import { authenticator } from './access/authenticator.ts';
 import { startApollo } from './apollo.ts';
-import { type Context, contextFactory } from './context.ts';
-import { errorFormatter } from './errors.ts';
-import { playgroundRouter } from './playground.ts';
-import { listen } from './port.ts';
-import { schema } from './schema.ts';
-
-const LARGEST_REQUEST_BYTES = 2 ** 21;
+import { contextFactory } from './context.ts';
+import { admission, type Admit, contextOf } from './http/admission.ts';
+import { explainFailure } from './http/failures.ts';
+import { perimeter } from './http/perimeter.ts';
+import { playgroundRouter } from './http/playground.ts';
+import { listen } from './http/port.ts';
+import { serveSubscriptions } from './http/subscriptions.ts';
+import { rateLimiter } from './limits/rate.ts';
+import { LARGEST_REQUEST_BYTES, requireModestRequest } from './limits/request-size.ts';
 
 export interface RunningServer {
   url: string;
   close(): Promise<void>;
 }
 
-/** Serves `/graphql`, over HTTP and WebSocket, and `/playground`. */
+/** Serves `/graphql`, over HTTP and WebSocket, and `/playground`. `token` is the owner's. */
 export async function startServer(
   services: Services,
-  { port, token }: { port: number; token: string },
+  { port, token, ...overrides }: { port: number; token: string } & Partial<ServerSettings>,
 ): Promise<RunningServer> {
-  const isAuthorized = bearerCheck(token);
-  const createContext = contextFactory(services);
-  const apollo = await startApollo(services);
-
-  const requireToken: RequestHandler = (request, response, next) => {
-    if (isAuthorized(request.headers.authorization)) next();
-    else refuse(response.set('WWW-Authenticate', 'Bearer'), 401, 'UNAUTHENTICATED', TOKEN_NEEDED);
+  const settings = { ...serverSettings(), ...overrides };
+  const identify = authenticator(services.database, token, settings.oidc);
+  const countRequest = rateLimiter(settings.requestsAMinute);
+  const admit: Admit = async (authorization) => {
+    const caller = await identify(authorization);
+    await countRequest(caller);
+    return caller;
   };
+  const createContext = contextFactory(services);
+  const admitted = admission(admit, createContext);
+  const apollo = await startApollo(services, settings.mostCost);
+
   const app = express()
-    .disable('x-powered-by')
     .disable('etag')
+    .use(perimeter(settings))
     .use(playgroundRouter())
     .use(
       '/graphql',
-      requireToken,
+      admitted,
       express.json({ limit: LARGEST_REQUEST_BYTES }),
-      prepareExchange,
-      expressMiddleware(apollo, { context: () => Promise.resolve(createContext()) }),
+      checkRequest,
+      expressMiddleware(apollo, { context: ({ res }) => Promise.resolve(contextOf(res)) }),
     )
-    .use(explainFailure(services));
+    .use(() => {
+      throw new UserError('NOT_FOUND', 'There is nothing at this path. The API is at /graphql.');
+    })
+    .use(explainFailure(services.onError));
 
   const server = createServer(app);
-  const url = await listen(server, port);
-  const subscriptions = serveSubscriptions(server, services, createContext, isAuthorized);
+  const url = await listen(server, port, settings.address);
+  const subscriptions = serveSubscriptions(server, {
+    settings,
+    identify,
+    admit,
+    createContext,
+    onError: services.onError,
+  });
   return {
     url,
     async close() {
@@ -60,52 +74,13 @@ export async function startServer(
   };
 }
 
-const prepareExchange: RequestHandler = (request, response, next) => {
+const checkRequest: RequestHandler = (request, _response, next) => {
   // Express leaves the body unset unless it is JSON, and Apollo explains an empty one better than a missing one.
   request.body ??= {};
-  response.set('Cache-Control', 'no-store');
+  const { query, variables } = (request.method === 'GET' ? request.query : request.body) as Record<
+    string,
+    unknown
+  >;
+  requireModestRequest(query, variables);
   next();
 };
-
-function serveSubscriptions(
-  server: Server,
-  { onError }: Services,
-  context: () => Context,
-  isAuthorized: (header: unknown) => boolean,
-) {
-  const formatError = errorFormatter(onError);
-  const format = (errors: readonly GraphQLError[]) =>
-    errors.map((error) => formatError(error.toJSON(), error));
-  return useServer(
-    {
-      schema,
-      context,
-      // A browser cannot set a WebSocket's headers, so the token may also come in the first message.
-      onConnect: ({ connectionParams: sent, extra }) =>
-        [sent?.authorization, sent?.Authorization, extra.request.headers.authorization].some(isAuthorized),
-      onNext: (_connection, _id, _payload, _args, { data, errors }) => ({
-        data,
-        errors: errors && format(errors),
-      }),
-    },
-    new WebSocketServer({ server, path: '/graphql', maxPayload: LARGEST_REQUEST_BYTES }),
-  );
-}
-
-/** Express's own handler would answer with a stack trace. */
-function explainFailure({ onError }: Services): ErrorRequestHandler {
-  return (error: { status?: number; message: string }, _request, response, _next) => {
-    const { status = 500 } = error;
-    if (status === 413) refuse(response, status, 'BAD_REQUEST', 'The request is larger than 2 MB.');
-    else if (status < 500)
-      refuse(response, status, 'BAD_REQUEST', `The request cannot be read: ${error.message}`);
-    else {
-      onError(error);
-      refuse(response, status, 'INTERNAL_SERVER_ERROR', 'Something went wrong inside learnergraph.');
-    }
-  };
-}
-
-function refuse(response: Response, status: number, code: string, message: string): void {
-  response.status(status).json({ errors: [{ message, extensions: { code } }] });
-}

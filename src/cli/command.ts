@@ -19,5 +19,6 @@ export function command(
     .command(usage)
     .description(description)
     .option('--json', 'print one JSON object')
+    .hook('preAction', async (called) => (await import('./audited-command.ts')).recordCommand(called))
     .action(async (...args: unknown[]) => (await load()).run(...(args as never[])));
 }

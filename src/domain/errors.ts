@@ -3,6 +3,11 @@ export type ErrorCode =
   /** The call itself is wrong: an unknown option, a value out of range. */
   | 'BAD_USER_INPUT'
   | 'NOT_FOUND'
+  | 'UNAUTHENTICATED'
+  | 'FORBIDDEN'
+  /** It is past a stated limit of size, number, memory or time. */
+  | 'LIMIT_EXCEEDED'
+  | 'RATE_LIMITED'
   /** A file cannot be read as what it should be. */
   | 'BAD_DATA'
   /** The data is sound, but cannot answer what was asked of it. */

@@ -27,6 +27,11 @@ export function forgottenHash(secret: string, dataset: string, key: string): str
   return digest(secret, JSON.stringify(['Forgotten', dataset, key]));
 }
 
+/** What the audit log keeps of a learner. */
+export function auditHash(secret: string, key: string): string {
+  return digest(secret, `Audit ${key}`);
+}
+
 /** Tells one secret from another, and gives neither away. */
 export function secretCheck(secret: string): string {
   return digest(secret, 'Check');

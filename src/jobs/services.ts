@@ -1,4 +1,5 @@
 import type { Progress } from '../domain/progress.ts';
+import { AuditLog } from '../runtime/audit-log.ts';
 import { type Engine, installEngines } from '../runtime/engines.ts';
 import { acquireNeo4j } from '../runtime/neo4j/acquire.ts';
 import { neo4jEngine } from '../runtime/neo4j/engine.ts';
@@ -15,6 +16,7 @@ export interface Services {
   queue: JobQueue;
   onRequest: OnRequest;
   erasures: ErasureWatch;
+  auditLog: AuditLog;
   /** Neo4j Browser, where the server is the managed one. */
   browserUrl: string | null;
   /** Resolves to the reason if the managed Neo4j stops by itself. */
@@ -39,6 +41,7 @@ export async function openServices({
 }: ServiceOptions): Promise<Services> {
   await installEngines([...(externalNeo4j() ? [] : [neo4jEngine]), ...alsoInstall], progress);
   progress(0.9, externalNeo4j() ? 'Connecting to Neo4j' : 'Starting Neo4j');
+  const auditLog = await AuditLog.open();
   const neo4j = await acquireNeo4j();
   let opened: Database | undefined;
   const disconnect = async () => {
@@ -62,6 +65,7 @@ export async function openServices({
     queue,
     onRequest,
     erasures,
+    auditLog,
     browserUrl: neo4j.browserUrl,
     lost: neo4j.lost,
     onError,

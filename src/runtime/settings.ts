@@ -14,7 +14,7 @@ export interface Neo4jConnection {
 const defaults = envPaths('learnergraph', { suffix: '' });
 
 /** An empty variable counts as unset, as it does in a shell. */
-function variable(name: string): string | undefined {
+export function variable(name: string): string | undefined {
   return process.env[name] || undefined;
 }
 

@@ -14,9 +14,13 @@ export async function addFollowUp(database: Database, followUp: FollowUp): Promi
   await database.write('follow-ups/add', { ...followUp });
 }
 
-/** Returns whose it was. Null if there is none with that id. */
-export async function deleteFollowUp(database: Database, id: string): Promise<EnrollmentKey | null> {
-  return (await database.write<EnrollmentKey>('follow-ups/remove', { id })).at(0) ?? null;
+/** Whom it is about. Null if there is none with that id. */
+export async function subjectOfFollowUp(database: Database, id: string): Promise<EnrollmentKey | null> {
+  return (await database.read<EnrollmentKey>('follow-ups/owner', { id })).at(0) ?? null;
+}
+
+export async function deleteFollowUp(database: Database, id: string): Promise<void> {
+  await database.write('follow-ups/remove', { id });
 }
 
 /** The latest first. */

@@ -18,7 +18,8 @@ export interface StoredUse extends EnrollmentKey, UsePosition {
   covered?: number;
 }
 
-export interface UseTotals extends NodeKey {
+export interface UseTotals {
+  owner: UseOwner;
   learners: number;
   events: number;
   seconds: number | null;
@@ -28,29 +29,29 @@ export interface UseTotals extends NodeKey {
   meanCovered: number | null;
 }
 
-/** A learner, in one course or in all. */
-export interface User extends NodeKey {
-  course: string | null;
+/** A learner or a resource, in some courses or in all. */
+export interface UseOwner extends NodeKey {
+  courses?: string[] | null;
 }
 
 /** In order of learner and course. */
 export function usesOfResources(
   database: Database,
-  owners: readonly NodeKey[],
+  owners: readonly UseOwner[],
   range: Range<UsePosition>,
-): Promise<OwnedPage<StoredUse>[]> {
+): Promise<OwnedPage<StoredUse, UseOwner>[]> {
   return database.read('uses/of-resources', { owners, ...range });
 }
 
 /** In order of course and resource. */
 export function usesOfLearners(
   database: Database,
-  owners: readonly User[],
+  owners: readonly UseOwner[],
   request: Range<UsePosition> & { onlyVideos: boolean },
-): Promise<OwnedPage<StoredUse, User>[]> {
+): Promise<OwnedPage<StoredUse, UseOwner>[]> {
   return database.read('uses/of-learners', { owners, ...request });
 }
 
-export function useTotals(database: Database, keys: readonly NodeKey[]): Promise<UseTotals[]> {
+export function useTotals(database: Database, keys: readonly UseOwner[]): Promise<UseTotals[]> {
   return database.read('uses/totals', { keys });
 }

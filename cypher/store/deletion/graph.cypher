@@ -2,7 +2,7 @@
 MATCH (dataset:Dataset {name: $dataset, hidden: true, importJob: $job})
 CALL () {
   // Those with few relationships go first, so that no transaction meets a course's hundred thousand.
-  MATCH (own:FollowUp|Forgotten {dataset: $dataset}) RETURN own AS node
+  MATCH (own:FollowUp|Forgotten|Staff {dataset: $dataset}) RETURN own AS node
   UNION ALL
   MATCH (learner:Learner {dataset: $dataset}) WHERE learner.key IS NOT NULL RETURN learner AS node
   UNION ALL

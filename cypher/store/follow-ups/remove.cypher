@@ -1,4 +1,2 @@
-MATCH (learner:Learner)-[:HAS_FOLLOW_UP]->(followUp:FollowUp {id: $id})
-WITH followUp, followUp.dataset AS dataset, followUp.course AS course, learner.key AS learner
+MATCH (followUp:FollowUp {id: $id})
 DETACH DELETE followUp
-RETURN dataset, course, learner

@@ -1,9 +1,8 @@
-// An owner that names a course is an enrollment.
 UNWIND $owners AS owner
 MATCH (learner:Learner {dataset: owner.dataset, key: owner.key})
 WITH owner, COLLECT {
   MATCH (learner)-[use:USED|WATCHED]->(resource)
-  WHERE (owner.course IS NULL OR use.course = owner.course) AND (resource:Video OR NOT $onlyVideos)
+  WHERE (owner.courses IS NULL OR use.course IN owner.courses) AND (resource:Video OR NOT $onlyVideos)
   RETURN use {.*, dataset: owner.dataset, learner: owner.key, resource: resource.key}
   ORDER BY use.course, resource.key
 } AS uses

@@ -1,6 +1,7 @@
 import { Field, Int, ObjectType } from 'type-graphql';
 import type { ErrorRate } from '../../domain/model-card.ts';
 import { FEWEST_FOR_A_RATE } from '../../learning/card/fairness.ts';
+import { Withholdable } from '../access/withholdable.ts';
 import { enumType } from '../enums.ts';
 import { EstimateType } from './scores.ts';
 
@@ -13,14 +14,17 @@ const ErrorRateEnum = enumType<ErrorRate>('ErrorRate', 'A way in which labels fa
 @ObjectType('GroupRates', {
   description: `How often labels failed one group. A rate is null, too few to tell, where it would rest on fewer than ${FEWEST_FOR_A_RATE} learners.`,
 })
-class GroupRatesType {
+class GroupRatesType extends Withholdable {
   @Field(() => String, { description: 'The protected attribute.' })
   attribute!: string;
 
   @Field(() => String, { description: 'Its value, a band of values, or `(other)` for the rare ones.' })
   group!: string;
 
-  @Field(() => Int, { description: 'How many were tested. A group of fewer than 5 is not listed.' })
+  @Field(() => Int, {
+    nullable: true,
+    description: 'How many were tested. A group of fewer than 5 is not listed.',
+  })
   learners!: number;
 
   @Field(() => EstimateType, {

@@ -28,10 +28,10 @@ export class EstimateType {
   description: 'Test metrics with their intervals. `Metrics` defines those of the same name.',
 })
 export class ScoresType {
-  @Field(() => Int, { description: 'How many were measured.' })
+  @Field(() => Int, { nullable: true, description: 'How many were measured.' })
   predictions!: number;
 
-  @Field(() => Int, { description: 'How many people those are for.' })
+  @Field(() => Int, { nullable: true, description: 'How many people those are for.' })
   learners!: number;
 
   @Field(() => EstimateType, {

@@ -78,10 +78,10 @@ class CalibrationType {
     "What a model's test shows. `Model.split`, `refitted`, `leak` and `settings` give its protocol.",
 })
 export class ModelCardType {
-  @Field(() => [CourseSplit], { description: 'The data, by course.' })
+  @Field(() => [CourseSplit], { nullable: true, description: 'The data, by course.' })
   courses!: CourseSplit[];
 
-  @Field(() => [ClassSplit], { description: 'The data, by class.' })
+  @Field(() => [ClassSplit], { nullable: true, description: 'The data, by class.' })
   classes!: ClassSplit[];
 
   @Field(() => [CalibrationType], { description: 'One, or one a stage.' })
@@ -118,17 +118,20 @@ export class ModelCardType {
     return model.verdict.text;
   }
 
-  @Field(() => [ReliabilityBinType], { description: "The whole test's reliability curve." })
+  @Field(() => [ReliabilityBinType], { nullable: true, description: "The whole test's reliability curve." })
   reliability(@Root() { model }: ServedCard): ReliabilityBin[] {
     return model.metrics.reliability;
   }
 
-  @Field(() => [[Int]], { description: 'A row for each actual class, and a column for each label.' })
+  @Field(() => [[Int]], {
+    nullable: true,
+    description: 'A row for each actual class, and a column for each label.',
+  })
   confusion(@Root() { model }: ServedCard): number[][] {
     return confusionRows(model.metrics);
   }
 
-  @Field(() => String, { description: 'The whole card as a document.' })
+  @Field(() => String, { nullable: true, description: 'The whole card as a document.' })
   markdown(@Root() card: ServedCard): string {
     return cardMarkdown(card.model, card);
   }

@@ -1,8 +1,9 @@
 import { GraphQLSafeInt } from 'graphql-scalars';
 import { ArgsType, Field, Int, ObjectType } from 'type-graphql';
 import { UserError } from '../../domain/errors.ts';
+import { Withholdable } from '../access/withholdable.ts';
 
-const WEEK = 7;
+export const WEEK = 7;
 
 @ArgsType()
 export class ActivityArgs {
@@ -25,22 +26,25 @@ class KindActivity {
 }
 
 @ObjectType('ActivityPeriod', { description: 'What was done in a stretch of days.' })
-export class ActivityPeriodType {
+export class ActivityPeriodType extends Withholdable {
   @Field(() => Int, { description: 'Its first day, which is negative before the course starts.' })
   day!: number;
 
   @Field(() => Int, { description: 'Its length, which is short where the data ends within it.' })
   days!: number;
 
-  @Field(() => GraphQLSafeInt, { description: 'Clicks and other events.' })
+  @Field(() => GraphQLSafeInt, { nullable: true, description: 'Clicks and other events.' })
   events!: number;
 
-  @Field(() => GraphQLSafeInt, { description: 'Time spent, where the source records it.' })
+  @Field(() => GraphQLSafeInt, { nullable: true, description: 'Time spent, where the source records it.' })
   seconds!: number;
 
-  @Field(() => Int, { description: 'How many learners did anything.' })
+  @Field(() => Int, { nullable: true, description: 'How many learners did anything.' })
   activeLearners!: number;
 
-  @Field(() => [KindActivity], { description: 'The events by type, leaving out types with none.' })
+  @Field(() => [KindActivity], {
+    nullable: true,
+    description: 'The events by type, leaving out types with none.',
+  })
   kinds!: KindActivity[];
 }

@@ -20,7 +20,7 @@ export class CypherResolver {
     queriesAsked.set(context, asked);
     if (asked > MOST_QUERIES_A_REQUEST) {
       throw new UserError(
-        'BAD_USER_INPUT',
+        'LIMIT_EXCEEDED',
         `A request may ask for \`cypher\` ${MOST_QUERIES_A_REQUEST} times. Send the rest in another.`,
       );
     }

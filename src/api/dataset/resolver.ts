@@ -129,7 +129,7 @@ export class DatasetResolver {
     return id === null ? null : load.knownModel(id);
   }
 
-  @FieldResolver(() => [JobType], { description: 'Its latest 100 jobs, newest first.' })
+  @FieldResolver(() => [JobType], { nullable: true, description: 'Its latest 100 jobs, newest first.' })
   jobs(@Root() { name }: Dataset, @Ctx() { load }: Context): Promise<Job[]> {
     return load.jobsOf(name);
   }

@@ -142,7 +142,7 @@ export class DatasetType {
   @Field(() => Counts, { description: 'What it holds.' })
   counts!: Counts;
 
-  @Field(() => ImportReport, { description: 'The report of its last finished import.' })
+  @Field(() => ImportReport, { nullable: true, description: 'The report of its last finished import.' })
   lastImport!: ImportReport;
 
   @Field(() => TargetEnum, {

@@ -72,7 +72,10 @@ export class ErasureResolver {
     return services.queue.submit(await deletionJob(services.database, 'experiment', id));
   }
 
-  @FieldResolver(() => Int, { description: 'How many learners were forgotten, and are left out of imports.' })
+  @FieldResolver(() => Int, {
+    nullable: true,
+    description: 'How many learners were forgotten, and are left out of imports.',
+  })
   forgottenCount(@Root() { name }: Dataset, @Ctx() { services }: Context): Promise<number> {
     return countForgotten(services.database, name);
   }

@@ -88,7 +88,10 @@ class VariantResolver {
 
 @Resolver(() => DatasetType)
 class DatasetExperimentsResolver {
-  @FieldResolver(() => [ExperimentType], { description: 'Its latest 100 experiments, newest first.' })
+  @FieldResolver(() => [ExperimentType], {
+    nullable: true,
+    description: 'Its latest 100 experiments, newest first.',
+  })
   experiments(@Root() { name }: Dataset, @Ctx() { load }: Context): Promise<Experiment[]> {
     return load.experimentsOf(name);
   }

@@ -1,4 +1,5 @@
 // Recording what an adviser did, for the API and the command line alike.
+import { OWNER } from '../../domain/access.ts';
 import { MILLISECONDS_A_DAY, parseInstant } from '../../domain/calendar.ts';
 import { UserError } from '../../domain/errors.ts';
 import { type FollowUp, type FollowUpKind, LONGEST_NAME, LONGEST_NOTE } from '../../domain/follow-up.ts';
@@ -6,7 +7,7 @@ import { newId } from '../../domain/new-id.ts';
 import { formatCount, listOf } from '../../domain/wording.ts';
 import { requireDataset } from '../../store/datasets.ts';
 import type { EnrollmentKey, StoredEnrollment } from '../../store/enrollments.ts';
-import { addFollowUp, deleteFollowUp } from '../../store/follow-ups.ts';
+import { addFollowUp, deleteFollowUp, subjectOfFollowUp } from '../../store/follow-ups.ts';
 import type { Context } from '../context.ts';
 import { predictionOf } from '../prediction/lookup.ts';
 import type { FollowUpInput } from './type.ts';
@@ -19,7 +20,9 @@ export async function recordFollowUp(
   const now = Date.now();
   const written = {
     note: textWithin(LONGEST_NOTE, 'note', input.note),
-    by: textWithin(LONGEST_NAME, "adviser's name", input.by),
+    by:
+      textWithin(LONGEST_NAME, "adviser's name", input.by) ??
+      (context.caller === OWNER ? null : context.caller.name),
     at: new Date(input.at == null ? now : pastInstant(input.at, now)).toISOString(),
     recordedAt: new Date(now).toISOString(),
   };
@@ -37,23 +40,24 @@ export async function recordFollowUp(
 
 /** Returns whose it was. */
 export async function undoFollowUp(context: Context, id: string): Promise<EnrollmentKey> {
-  const key = await deleteFollowUp(context.services.database, id);
-  if (!key)
+  const key = await subjectOfFollowUp(context.services.database, id);
+  if (!key || !(await context.load.course(key)))
     throw new UserError('NOT_FOUND', `There is no follow-up "${id}". It may have been undone already.`);
+  await deleteFollowUp(context.services.database, id);
   context.refresh();
   return key;
 }
 
 /** The course may be left out where the learner has only one. */
 export async function requireEnrollment(
-  { load, services }: Context,
+  { caller, load, services }: Context,
   { dataset, course, learner }: Pick<FollowUpInput, keyof EnrollmentKey>,
 ): Promise<StoredEnrollment> {
   const person = await load.learnerCalled(dataset, learner);
   const all = person ? await load.enrollmentsOf({ dataset, key: person.key }) : [];
   const matching = all.filter((enrollment) => enrollment.course === (course ?? enrollment.course));
   if (matching.length === 1) return matching[0];
-  await requireDataset(services.database, dataset);
+  if (caller.courses === null) await requireDataset(services.database, dataset);
   if (all.length === 0)
     throw new UserError(
       'NOT_FOUND',

@@ -9,7 +9,7 @@ import { CourseType } from '../course/type.ts';
 import { DatasetType } from '../dataset/type.ts';
 import { EnrollmentType } from '../enrollment/type.ts';
 import { required } from '../loaders.ts';
-import { addPreset, knownFactsOf, resetRules, setRules } from './editing.ts';
+import { addPreset, resetRules, setRules } from './editing.ts';
 import { type Intervention, interventionsFor, type InterventionTally, rulesOf, talliesOf } from './lookup.ts';
 import { RuleFactType, RulePresetEnum, RuleType } from './rule-type.ts';
 import { InterventionArgs, InterventionType, TallyType } from './type.ts';
@@ -51,17 +51,9 @@ export class RulesResolver {
     return rulesOf(load, name);
   }
 
-  @FieldResolver(() => [RuleFactType], { description: 'What its rules can test.' })
-  async interventionFacts(
-    @Root() { name }: Dataset,
-    @Ctx() { load, services }: Context,
-  ): Promise<NamedFact[]> {
-    return load.ofDataset(
-      name,
-      ['rule facts'],
-      async () => namedFacts(await knownFactsOf(services.database, name)),
-      ({ length }) => 50 * length,
-    );
+  @FieldResolver(() => [RuleFactType], { nullable: true, description: 'What its rules can test.' })
+  async interventionFacts(@Root() { name }: Dataset, @Ctx() { load }: Context): Promise<NamedFact[]> {
+    return namedFacts(await load.knownFacts(name));
   }
 
   @Mutation(() => DatasetType, {

@@ -67,9 +67,11 @@ async function matchingKeys(
   { search, keys }: LearnerArgs,
 ): Promise<string[] | null> {
   if (keys && keys.length > LARGEST_PAGE) {
-    throw new UserError('BAD_USER_INPUT', `\`keys\` takes at most ${formatCount(LARGEST_PAGE)} keys.`);
+    throw new UserError('LIMIT_EXCEEDED', `\`keys\` takes at most ${formatCount(LARGEST_PAGE)} keys.`);
   }
-  const searched = search ? await searchLearners(services.database, dataset, search) : null;
+  const found = search ? await searchLearners(services.database, dataset, search) : null;
+  const [visible, matching] = [await load.visibleLearners(dataset), new Set(found)];
+  const searched = visible?.filter((key) => !found || matching.has(key)) ?? found;
   if (!keys) return searched;
   const learners = await Promise.all([...new Set(keys)].map((key) => load.learnerCalled(dataset, key)));
   const known = new Set(learners.flatMap((learner) => learner?.key ?? []));

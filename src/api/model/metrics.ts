@@ -57,7 +57,7 @@ class RocPointType {
 
 @ObjectType('Metrics', { description: 'How well predictions matched the outcomes of the test set.' })
 export class MetricsType {
-  @Field(() => Int, { description: 'How many predictions were measured.' })
+  @Field(() => Int, { nullable: true, description: 'How many predictions were measured.' })
   count!: number;
 
   @Field(() => Float, {
@@ -96,17 +96,20 @@ export class MetricsType {
   averagePrecision!: number | null;
 
   @Field(() => [ReliabilityBinType], {
+    nullable: true,
     description: 'The reliability curve, ascending, without its empty bins.',
   })
   reliability!: ReliabilityBinType[];
 
   @Field(() => [RocPointType], {
+    nullable: true,
     description:
       'At most 41 points of the ROC curve, from flagging nobody to flagging all. Empty where `auc` is null, or a mean over more than two classes.',
   })
   roc!: RocPointType[];
 
   @Field(() => [[Int]], {
+    nullable: true,
     name: 'confusion',
     description: 'A row for each actual class, and a column for each label, in the order of `Model.classes`.',
   })
@@ -131,7 +134,7 @@ export class MetricsType {
   })
   f1!: number;
 
-  @Field(() => [ClassScoresType], { description: "Each class's own scores." })
+  @Field(() => [ClassScoresType], { nullable: true, description: "Each class's own scores." })
   byClass(@Root() metrics: Metrics): ClassScores[] {
     return scoresByClass(metrics);
   }

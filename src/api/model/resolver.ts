@@ -50,7 +50,10 @@ export class ModelResolver {
     return currentModelOf(await this.dataset(model, context), model.target, model.attribute) === model.id;
   }
 
-  @FieldResolver(() => ModelStanding, { description: 'Why it is, will be or will not be the current model.' })
+  @FieldResolver(() => ModelStanding, {
+    nullable: true,
+    description: 'Why it is, will be or will not be the current model.',
+  })
   async standing(@Root() model: Model, @Ctx() { load }: Context): Promise<ModelStanding> {
     const standing = required(await load.modelStanding(model.id));
     return {

@@ -98,7 +98,7 @@ export class ModelType {
     return settings as unknown as Cohort;
   }
 
-  @Field(() => SplitType, { description: 'What it was trained and tested on.' })
+  @Field(() => SplitType, { nullable: true, description: 'What it was trained and tested on.' })
   split!: SplitType;
 
   @Field(() => [EpochType], { description: 'The training that was measured.' })
@@ -123,6 +123,7 @@ export class ModelType {
   leak!: string | null;
 
   @Field(() => [String], {
+    nullable: true,
     description: 'Courses that were left out, a card that went unused, and the like.',
   })
   warnings!: string[];

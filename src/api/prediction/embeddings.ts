@@ -31,6 +31,7 @@ export async function embeddingOf(
   const { scoring, scorings } = await locate(load, subject, args);
   // One learner's is far less to read than the whole course's.
   if (scoring && scoring === scorings.at(-1)) {
+    await load.requireInsight(scoring.model);
     const stored = await load.embedding({ dataset, scoring: scoring.id, learner });
     if (stored) return stored.embedding;
     if (!(await load.predictions(scoring.id)).rows.has(learner)) return null;
@@ -55,6 +56,7 @@ async function embeddingsAt(
   key: CourseKey,
   day: number,
 ): Promise<CourseEmbeddings | null> {
+  await load.requireInsight(view.model);
   const latest = (await scoringsOf(load, view, key)).at(-1);
   const stored = latest?.day === day ? await load.packedEmbeddings(latest.id) : null;
   if (latest && stored) return { ...latest, ...stored };
@@ -117,7 +119,7 @@ function requireWithinReach(wanted: { isStored: boolean; size: number }[]): void
         ? `${formatCount(rows)} enrollments would be compared, and the limit is ${formatCount(MOST_COMPARED)}`
         : null;
   if (excess)
-    throw new UserError('BAD_USER_INPUT', `${excess}. Ask within one course, or project fewer courses.`);
+    throw new UserError('LIMIT_EXCEEDED', `${excess}. Ask within one course, or project fewer courses.`);
 }
 
 /** What to compute for a day of a course as the data now stands. */
@@ -127,6 +129,7 @@ export async function subjectAt(
   { dataset, course }: CourseKey,
   day: number,
 ): Promise<ScoringSubject> {
+  await load.requireInsight(model);
   const { observedUntil } =
     course === EVERYONE ? EVERYONE_HEAD : required(await load.course({ dataset, course }));
   if (day > observedUntil) {

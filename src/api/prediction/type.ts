@@ -64,6 +64,6 @@ export class ScoringType {
   @Field(() => ID, { description: 'Unique and opaque.' })
   id!: string;
 
-  @Field(() => Int, { description: 'How many learners were scored.' })
+  @Field(() => Int, { nullable: true, description: 'How many learners were scored.' })
   learnerCount!: number;
 }

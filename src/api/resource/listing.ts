@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { NodeKey } from '../../store/catalog.ts';
 import type { OwnedPage, Range } from '../../store/lists.ts';
-import type { StoredUse, UsePosition, User } from '../../store/uses.ts';
+import type { StoredUse, UseOwner, UsePosition } from '../../store/uses.ts';
 import { nodeKeyOf } from '../catalog/loaders.ts';
 import { type Loaders, required } from '../loaders.ts';
 import {
@@ -26,7 +26,7 @@ export function listUsesOfResource(
 
 export function listUsesOfLearner(
   load: Loaders,
-  user: User,
+  user: UseOwner,
   wanted: 'resources' | 'videos',
   args: PageArgs,
 ): Promise<Connection<StoredUse>> {

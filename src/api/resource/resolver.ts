@@ -49,7 +49,8 @@ export class ResourceResolver {
     @Args(() => ModelArgs) args: ModelArgs,
     @Ctx() context: Context,
   ): Promise<number[] | null> {
-    const [course] = (await this.courses(resource, { first: 1 }, context)).nodes;
+    const course = (await this.courses(resource, { first: 1 }, context)).nodes.at(0);
+    if (!course) return null;
     const embeddings = await catalogEmbeddingsOf(
       context,
       { dataset: course.dataset, course: course.key },

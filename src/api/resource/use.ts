@@ -3,6 +3,7 @@ import { Ctx, Field, Float, Int, ObjectType, Root } from 'type-graphql';
 import type { StoredResource } from '../../store/catalog.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { StoredUse } from '../../store/uses.ts';
+import { Withholdable } from '../access/withholdable.ts';
 import type { Context } from '../context.ts';
 import { CourseType } from '../course/type.ts';
 import { EnrollmentReference } from '../enrollment/reference.ts';
@@ -73,11 +74,14 @@ class ViewingType extends UseFields {
 }
 
 @ObjectType('UseTotals', { description: 'How much a resource was used, in all of its courses.' })
-export class UseTotalsType {
-  @Field(() => Int, { description: 'The people who used it. One who did so in two courses counts once.' })
+export class UseTotalsType extends Withholdable {
+  @Field(() => Int, {
+    nullable: true,
+    description: 'The people who used it. One who did so in two courses counts once.',
+  })
   learners!: number;
 
-  @Field(() => GraphQLSafeInt, { description: 'The events of all of them.' })
+  @Field(() => GraphQLSafeInt, { nullable: true, description: 'The events of all of them.' })
   events!: number;
 
   @Field(() => GraphQLSafeInt, {

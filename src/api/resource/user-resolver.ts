@@ -20,7 +20,7 @@ export class LearnerUsesResolver {
     @Args(() => PageArgs) args: PageArgs,
     @Ctx() { load }: Context,
   ): Promise<Connection<StoredUse>> {
-    return listUsesOfLearner(load, { dataset, key, course: null }, 'resources', args);
+    return listUsesOfLearner(load, { dataset, key }, 'resources', args);
   }
 
   @FieldResolver(() => ViewingConnection, {
@@ -32,7 +32,7 @@ export class LearnerUsesResolver {
     @Args(() => PageArgs) args: PageArgs,
     @Ctx() { load }: Context,
   ): Promise<Connection<StoredUse>> {
-    return listUsesOfLearner(load, { dataset, key, course: null }, 'videos', args);
+    return listUsesOfLearner(load, { dataset, key }, 'videos', args);
   }
 }
 
@@ -47,7 +47,7 @@ export class EnrollmentUsesResolver {
     @Args(() => PageArgs) args: PageArgs,
     @Ctx() { load }: Context,
   ): Promise<Connection<StoredUse>> {
-    return listUsesOfLearner(load, { dataset, key: learner, course }, 'resources', args);
+    return listUsesOfLearner(load, { dataset, key: learner, courses: [course] }, 'resources', args);
   }
 
   @FieldResolver(() => ViewingConnection, {
@@ -59,6 +59,6 @@ export class EnrollmentUsesResolver {
     @Args(() => PageArgs) args: PageArgs,
     @Ctx() { load }: Context,
   ): Promise<Connection<StoredUse>> {
-    return listUsesOfLearner(load, { dataset, key: learner, course }, 'videos', args);
+    return listUsesOfLearner(load, { dataset, key: learner, courses: [course] }, 'videos', args);
   }
 }

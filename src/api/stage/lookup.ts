@@ -1,5 +1,6 @@
 // Which model gives a dataset its stages, and where it puts each learner of a course.
-import { type Places, whoMoved } from '../../analytics/transitions.ts';
+import { type Places, sharesOf, transitionCells, whoMoved } from '../../analytics/transitions.ts';
+import type { StageTables } from '../../analytics/withheld-stages.ts';
 import { currentModelOf } from '../../domain/dataset.ts';
 import { UserError } from '../../domain/errors.ts';
 import type { Model } from '../../domain/model.ts';
@@ -60,6 +61,16 @@ export function placesAt(load: Loaders, { model, course, scoring, day }: ScoredS
     ]);
   };
   return load.ofDataset(course.dataset, ['places', scoring.id], compute, ({ size }) => size);
+}
+
+export async function stageTablesOf(load: Loaders, stages: ScoredStage[]): Promise<StageTables> {
+  const places = await Promise.all(stages.map((stage) => placesAt(load, stage)));
+  return {
+    shares: stages.map(({ model }, stage) => sharesOf(places[stage], model.classes)),
+    transitions: stages
+      .slice(1)
+      .map(({ model }, before) => transitionCells(places[before], places[before + 1], model.classes)),
+  };
 }
 
 /** For each course, the learners who moved as the filter says. */

@@ -1,5 +1,5 @@
 import { Args, Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
-import { type ClassShare, sharesOf, transitionCells } from '../../analytics/transitions.ts';
+import { type ClassShare, sharesOf } from '../../analytics/transitions.ts';
 import { isFinished } from '../../domain/course.ts';
 import { rowOf } from '../../domain/matrix.ts';
 import type { Metrics } from '../../domain/model.ts';
@@ -14,7 +14,7 @@ import { EnrollmentType } from '../enrollment/type.ts';
 import { required } from '../loaders.ts';
 import { MetricsType } from '../model/metrics.ts';
 import { predictionIn } from '../prediction/lookup.ts';
-import { placesAt, type ScoredStage, scoredStages } from './lookup.ts';
+import { placesAt, type ScoredStage, scoredStages, stageTablesOf } from './lookup.ts';
 import { ClassShareType, CourseStageType, StageArgs, StageTransitionType, StageType } from './type.ts';
 
 @Resolver(() => EnrollmentType)
@@ -65,11 +65,11 @@ export class CourseStagesResolver {
     @Ctx() { load }: Context,
   ): Promise<StageTransitionType[]> {
     const stages = await scoredStages(load, course, model);
-    const places = await Promise.all(stages.map((stage) => placesAt(load, stage)));
+    const { transitions } = await stageTablesOf(load, stages);
     return stages.slice(1).map((stage, before) => ({
       fromStage: stages[before].number,
       toStage: stage.number,
-      cells: transitionCells(places[before], places[before + 1], stage.model.classes),
+      cells: transitions[before],
     }));
   }
 }

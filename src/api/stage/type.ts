@@ -1,5 +1,6 @@
 import { ArgsType, Field, Float, ID, InputType, Int, ObjectType } from 'type-graphql';
 import type { Direction } from '../../analytics/transitions.ts';
+import { Withholdable } from '../access/withholdable.ts';
 import { enumType } from '../enums.ts';
 import { ModelType } from '../model/type.ts';
 import { PredictionType } from '../prediction/type.ts';
@@ -70,7 +71,7 @@ export class CourseStageType {
 }
 
 @ObjectType('ClassShare', { description: 'The learners in one class.' })
-export class ClassShareType {
+export class ClassShareType extends Withholdable {
   @Field(() => String, { description: 'A predicted class, or `Left`.' })
   label!: string;
 
@@ -82,7 +83,7 @@ export class ClassShareType {
 }
 
 @ObjectType({ description: 'The learners who went from one class to another.' })
-class TransitionCell {
+class TransitionCell extends Withholdable {
   @Field(() => String, { description: 'A predicted class, or `Left`.' })
   from!: string;
 
@@ -92,7 +93,10 @@ class TransitionCell {
   @Field(() => Int, { nullable: true, description: 'How many.' })
   learners!: number;
 
-  @Field(() => Float, { nullable: true, description: 'Of all who started in `from`.' })
+  @Field(() => Float, {
+    nullable: true,
+    description: 'Of all who started in `from`. Null also where their number is withheld.',
+  })
   share!: number;
 }
 

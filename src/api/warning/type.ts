@@ -1,5 +1,6 @@
 import { ArgsType, Field, Float, InputType, Int, ObjectType } from 'type-graphql';
 import { DEFAULT_THRESHOLD } from '../../analytics/risk-change.ts';
+import { Withholdable } from '../access/withholdable.ts';
 import { enumType } from '../enums.ts';
 import { type Direction, MOST_REASONS, USUAL_REASONS } from './reasons.ts';
 
@@ -149,14 +150,17 @@ export class ShortlistType {
 }
 
 @ObjectType('RiskSummary', { description: "A course's risks at one day." })
-export class RiskSummaryType {
-  @Field(() => Float, { description: 'The mean, which is the share that can be expected to end badly.' })
+export class RiskSummaryType extends Withholdable {
+  @Field(() => Float, {
+    nullable: true,
+    description: 'The mean, which is the share that can be expected to end badly.',
+  })
   mean!: number;
 
-  @Field(() => Float, { description: 'The median.' })
+  @Field(() => Float, { nullable: true, description: 'The median.' })
   median!: number;
 
-  @Field(() => Int, { description: 'How many are at or above the threshold.' })
+  @Field(() => Int, { nullable: true, description: 'How many are at or above the threshold.' })
   atRisk!: number;
 
   @Field(() => Int, {
@@ -168,7 +172,8 @@ export class RiskSummaryType {
 
   @Field(() => Int, {
     nullable: true,
-    description: 'How many have fallen below it since the scoring before. Those who left are not counted.',
+    description:
+      'How many have fallen below it since the scoring before. Those who left are not counted. Null for a viewer.',
   })
   noLongerAtRisk!: number | null;
 }

@@ -1,10 +1,11 @@
-import { requireFreePort } from '../../api/port.ts';
+import { requireFreePort } from '../../api/http/port.ts';
 import { UserError } from '../../domain/errors.ts';
 import type { Device } from '../../domain/model.ts';
 import { listOf } from '../../domain/wording.ts';
 import { importJob, simulationJob } from '../../jobs/requests.ts';
 import { apiToken, secretFile } from '../../runtime/home.ts';
 import { PASSWORD_SECRET } from '../../runtime/neo4j/server.ts';
+import { serverSettings } from '../../runtime/server-settings.ts';
 import { serverPort } from '../../runtime/settings.ts';
 import { type ColumnOptions, flagsGiven } from '../../sources/table/options.ts';
 import { listDatasets, requireDataset } from '../../store/datasets.ts';
@@ -39,7 +40,7 @@ export async function run(
     );
   }
   const port = serverPort();
-  await requireFreePort(port);
+  await requireFreePort(port, serverSettings().address);
   const given =
     place === undefined
       ? null

@@ -1,10 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import express, { type Router } from 'express';
-import { packageFile } from '../runtime/settings.ts';
-
-/** The explorer may load and call nothing but this server. Its editor needs inline styles. */
-const CONTENT_POLICY =
-  "default-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self' data:; img-src 'self' data:; frame-ancestors 'none'";
+import { packageFile } from '../../runtime/settings.ts';
 
 /** GraphiQL and the sample operations. They hold no data, so they need no token. */
 export function playgroundRouter(): Router {
@@ -13,10 +9,6 @@ export function playgroundRouter(): Router {
     .Router()
     .get('/', (request, response) => {
       response.redirect(`/playground${new URL(request.url, 'http://localhost').search}`);
-    })
-    .use('/playground', (_request, response, next) => {
-      response.set({ 'Content-Security-Policy': CONTENT_POLICY, 'Referrer-Policy': 'no-referrer' });
-      next();
     })
     .get('/playground', (_request, response) => {
       response.sendFile('index.html', { root: files });

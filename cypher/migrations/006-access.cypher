@@ -1,0 +1,3 @@
+CREATE CONSTRAINT token_name IF NOT EXISTS FOR (n:Token) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT token_hash IF NOT EXISTS FOR (n:Token) REQUIRE n.hash IS UNIQUE;
+CREATE INDEX staff_hash IF NOT EXISTS FOR (n:Staff) ON (n.hash);
