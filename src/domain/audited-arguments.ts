@@ -1,7 +1,7 @@
 /** Arguments that name things. Any other may be a note, a path or a name, and is left out. */
 const NAMING = [
   ...['dataset', 'course', 'courses', 'id', 'model', 'kind', 'name', 'architecture', 'target', 'attribute'],
-  ...['day', 'days', 'role', 'protectedAttributes', 'allow', 'query'],
+  ...['day', 'days', 'role', 'protectedAttributes', 'allow', 'contacted', 'wrong', 'undo', 'query'],
 ];
 const NAMING_LEARNERS = ['learner', 'keys', 'testLearners', 'parameters', 'param'];
 

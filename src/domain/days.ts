@@ -4,3 +4,5 @@ export const NO_DAY = Infinity;
 export function dayOrNull(day: number): number | null {
   return day === NO_DAY ? null : day;
 }
+
+export const DAYS_A_WEEK = 7;

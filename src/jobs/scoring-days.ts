@@ -1,5 +1,5 @@
 import { type Course, hasTime } from '../domain/course.ts';
-import { NO_DAY } from '../domain/days.ts';
+import { DAYS_A_WEEK, NO_DAY } from '../domain/days.ts';
 import { UserError } from '../domain/errors.ts';
 import type { Model } from '../domain/model.ts';
 import { stageDays } from '../domain/stages.ts';
@@ -20,8 +20,6 @@ export interface Schedule {
 
 type Choice = Pick<PredictRequest, 'days' | 'weekly'> & Partial<Pick<PredictRequest, 'asOf' | 'plan'>>;
 type Habits = Pick<Model, 'day' | 'stageCount'>;
-
-export const DAYS_A_WEEK = 7;
 
 /** The days, ascending, at which to score each course. None lies past the end of its data. */
 export function scheduleOf(courses: Course[], request: Choice, model: Habits): Schedule {

@@ -7,7 +7,7 @@ import { client } from './cli.js';
 export const TOKEN = 'test-token';
 
 /** Serves `app` on a free port for one test file. Files share a Neo4j, and another's erasure would empty its caches. */
-export function useServer(app, { hearsErasures = false } = {}) {
+export function useServer(app, { hearsErasures = false, ...settings } = {}) {
   const server = {
     send: (query, variables) => client(`${server.url}/graphql`, TOKEN)(query, variables),
 
@@ -19,18 +19,17 @@ export function useServer(app, { hearsErasures = false } = {}) {
     },
 
     /** Every event of a subscription, once it has completed. */
-    async subscribe(request, token = TOKEN) {
+    async subscribe(request, token = TOKEN, events = []) {
       const url = `${server.url.replace('http', 'ws')}/graphql`;
       const connectionParams = { Authorization: `Bearer ${token}` };
       const socket = createClient({ url, connectionParams, webSocketImpl: WebSocket, retryAttempts: 0 });
-      const events = [];
       for await (const event of socket.iterate(request)) events.push(event);
       return events;
     },
   };
   beforeAll(async () => {
     if (!hearsErasures) app.erasures.check = () => Promise.resolve();
-    Object.assign(server, await startServer(app, { port: 0, token: TOKEN }));
+    Object.assign(server, await startServer(app, { port: 0, token: TOKEN, ...settings }));
   });
   afterAll(() => server.close());
   return server;

@@ -4,6 +4,7 @@ import { DEFAULT_THRESHOLD, type RiskSummary } from '../../analytics/risk-change
 import { countsToWithhold, isSmall } from '../../analytics/small-cells.ts';
 import { type GuardedTables, withholdSmallCells } from '../../analytics/withheld-stages.ts';
 import { may, requirePermission, seesCourse } from '../../domain/access.ts';
+import { DAYS_A_WEEK } from '../../domain/days.ts';
 import { groupBy } from '../../domain/group-by.ts';
 import type { Metrics } from '../../domain/model.ts';
 import type { Fairness, GroupRates, Scores } from '../../domain/model-card.ts';
@@ -14,7 +15,6 @@ import type { StoredResource } from '../../store/catalog.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { UseTotals } from '../../store/uses.ts';
 import type { ServedCard } from '../card/type.ts';
-import { WEEK } from '../course/activity.ts';
 import { type Loaders, required } from '../loaders.ts';
 import { type ScoredStage, scoredStages, stageTablesOf } from '../stage/lookup.ts';
 import type { Call } from './narrowing.ts';
@@ -49,8 +49,8 @@ function guardedTables(load: Loaders, stages: ScoredStage[]): Promise<GuardedTab
 
 /** Periods of two lengths, or counts at two thresholds, could be taken from each other. */
 export function requireWeeks({ args, context }: Call<unknown, { step: number | null }>): void {
-  if ((args.step ?? WEEK) !== WEEK)
-    requirePermission(context.caller, 'LEARNERS', `A \`step\` other than ${WEEK}`);
+  if ((args.step ?? DAYS_A_WEEK) !== DAYS_A_WEEK)
+    requirePermission(context.caller, 'LEARNERS', `A \`step\` other than ${DAYS_A_WEEK}`);
 }
 
 export function requireUsualThreshold({ args, context }: Call<unknown, { threshold: number | null }>): void {

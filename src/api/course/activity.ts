@@ -1,18 +1,17 @@
 import { GraphQLSafeInt } from 'graphql-scalars';
 import { ArgsType, Field, Int, ObjectType } from 'type-graphql';
+import { DAYS_A_WEEK } from '../../domain/days.ts';
 import { UserError } from '../../domain/errors.ts';
 import { Withholdable } from '../access/withholdable.ts';
 
-export const WEEK = 7;
-
 @ArgsType()
 export class ActivityArgs {
-  @Field(() => Int, { nullable: true, defaultValue: WEEK, description: 'The days in each period.' })
+  @Field(() => Int, { nullable: true, defaultValue: DAYS_A_WEEK, description: 'The days in each period.' })
   step!: number | null;
 }
 
 export function stepOf({ step }: ActivityArgs): number {
-  if (step === null || step >= 1) return step ?? WEEK;
+  if (step === null || step >= 1) return step ?? DAYS_A_WEEK;
   throw new UserError('BAD_USER_INPUT', `\`step\` must be at least 1, and is ${step}.`);
 }
 

@@ -1,4 +1,5 @@
 // The Lie-group dropout network. docs/lie-dropout.md says how its open points are settled.
+import { DAYS_A_WEEK } from '../../domain/days.ts';
 import { floats, type InputShape, type Inputs } from '../../tensor/inputs.ts';
 import { batchNorm, dense } from '../../tensor/layers.ts';
 import { normal, Scope } from '../../tensor/scope.ts';
@@ -8,7 +9,7 @@ import type { Preparation } from '../windowed/preparation.ts';
 import { readingWindows, windowPlanner, type WindowShapes } from '../windowed/reading.ts';
 import { channelCountOf } from '../windowed/windows.ts';
 import { crossAttention, dilatedBlock } from './layers.ts';
-import { DAYS_A_WEEK, logCovariance, triangleSize } from './lie-maps.ts';
+import { logCovariance, triangleSize } from './lie-maps.ts';
 import type { Settings } from './settings.ts';
 
 export { prepare } from '../windowed/preparation.ts';

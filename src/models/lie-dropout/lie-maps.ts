@@ -1,8 +1,8 @@
 // Eq. 1 and 2. Counts S stand for the positive diagonal matrix diag(1 + S), whose logarithm is log1p, entry by entry.
 // The window reader takes it. This is its extension to a week's covariance.
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
+import { DAYS_A_WEEK } from '../../domain/days.ts';
 
-export const DAYS_A_WEEK = 7;
 /** Keeps the covariance of an idle week positive definite. */
 const RIDGE = 0.001;
 
