@@ -3,11 +3,8 @@ import type { z } from 'zod';
 import { UserError } from '../domain/errors.ts';
 import { firstWhere } from '../domain/first-where.ts';
 import { formatCount } from '../domain/wording.ts';
-import { atMost } from './bounds.ts';
+import { atMost, DEFAULT_PAGE, LARGEST_PAGE } from './bounds.ts';
 import { decodeOpaque, encodeOpaque } from './global-id.ts';
-
-export const DEFAULT_PAGE = 50;
-export const LARGEST_PAGE = 10_000;
 
 @ArgsType()
 export class PageArgs {

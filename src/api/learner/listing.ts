@@ -5,12 +5,12 @@ import type { Dataset } from '../../domain/dataset.ts';
 import { UserError } from '../../domain/errors.ts';
 import { formatCount } from '../../domain/wording.ts';
 import { learnersAfter, searchLearners, type StoredLearner } from '../../store/learners.ts';
+import { LARGEST_PAGE } from '../bounds.ts';
 import type { Context } from '../context.ts';
 import { required } from '../loaders.ts';
 import {
   type Connection,
   connectionOf,
-  LARGEST_PAGE,
   PageArgs,
   pageSize,
   readCursor,

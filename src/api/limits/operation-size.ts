@@ -17,7 +17,7 @@ import {
   type SelectionNode,
   type SelectionSetNode,
 } from 'graphql';
-import { DEFAULT_PAGE, LARGEST_PAGE } from '../pagination.ts';
+import { DEFAULT_PAGE, LARGEST_PAGE } from '../bounds.ts';
 import { requireWithin } from './refusal.ts';
 
 const MOST_DEPTH = 15;

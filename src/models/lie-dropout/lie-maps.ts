@@ -1,7 +1,6 @@
 // Eq. 1 and 2. Counts S stand for the positive diagonal matrix diag(1 + S), whose logarithm is log1p, entry by entry.
 // The window reader takes it. This is its extension to a week's covariance.
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
-import { DAYS_A_WEEK } from '../../domain/days.ts';
 
 /** Keeps the covariance of an idle week positive definite. */
 const RIDGE = 0.001;
