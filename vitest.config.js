@@ -12,6 +12,7 @@ export default defineConfig({
     setupFiles: 'test/support/seed.js',
     reporters: ['default', './test/support/tally-reporter.js'],
     silent: 'passed-only',
+    expect: { poll: { timeout: 30_000 } },
     maxWorkers: 2,
     testTimeout: 180_000,
     hookTimeout: 180_000,

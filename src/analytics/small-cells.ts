@@ -11,6 +11,8 @@ export interface Flow {
   from: string;
   to: string;
   count: number;
+  /** Whether it must stay unknown, though it is not small. */
+  isSecret?: boolean;
 }
 
 interface Step {
@@ -24,10 +26,13 @@ export function isSmall(count: number): boolean {
   return count > 0 && count < FEWEST_SHOWN;
 }
 
-/** The positions of the small flows, and of enough others that each small one might as well be `FEWEST_SHOWN`. Null if no others will do. */
+/**
+ * The positions of the small and the secret flows, and of enough others that each small one might as well be
+ * `FEWEST_SHOWN`, and each secret one that much larger. Null if no others will do.
+ */
 export function flowsToWithhold(flows: Flow[]): Set<number> | null {
-  const small = [...flows.keys()].filter((flow) => isSmall(flows[flow].count));
-  const withheld = new Set(small);
+  const guarded = [...flows.keys()].filter((flow) => isSmall(flows[flow].count) || flows[flow].isSecret);
+  const withheld = new Set(guarded);
   const steps = groupBy(
     flows.flatMap(({ from, to }, flow): Step[] => [
       { flow, from, to, change: 1 },
@@ -35,7 +40,7 @@ export function flowsToWithhold(flows: Flow[]): Set<number> | null {
     ]),
     ({ from }) => from,
   );
-  for (const raised of small) {
+  for (const raised of guarded) {
     const counts = flows.map(({ count }) => count);
     const costOf = ({ flow, change }: Step) =>
       flow === raised || counts[flow] + change < 0
@@ -43,7 +48,8 @@ export function flowsToWithhold(flows: Flow[]): Set<number> | null {
         : withheld.has(flow)
           ? 0
           : 1 + flows[flow].count;
-    for (; counts[raised] < FEWEST_SHOWN; counts[raised]++) {
+    const goal = FEWEST_SHOWN + (isSmall(counts[raised]) ? 0 : counts[raised]);
+    for (; counts[raised] < goal; counts[raised]++) {
       const wayBack = cheapestPath(steps, flows[raised].to, flows[raised].from, costOf);
       if (!wayBack) return null;
       for (const { flow, change } of wayBack) {

@@ -23,21 +23,24 @@ export function withholdSmallCells({ shares, transitions }: StageTables): Guarde
   const entry = (stage: number, label: string) => (stage === 0 ? 'start' : `into ${stage} ${label}`);
   const exit = (stage: number, label: string) =>
     stage === shares.length - 1 ? 'end' : `from ${stage} ${label}`;
+  // Every model has the same numbers who left. So those are withheld in all or in none, and cover nothing by chance.
+  const left = shares.map((cells) => cells.find(({ label }) => label === LEFT)?.learners ?? 0);
+  const fewLeft = left.some((count, stage) => isSmall(count - (stage > 0 ? left[stage - 1] : 0)));
   const flows: (Flow & { cell: object })[] = [
     ...shares.flatMap((cells, stage) =>
       cells
-        // Every model has the same number who left, so withholding it in one would cover nothing.
-        .filter(({ label, learners }) => label !== LEFT || isSmall(learners))
+        .filter(({ label, learners }) => label !== LEFT || (fewLeft && learners > 0))
         .map((cell) => ({
           cell,
           from: entry(stage, cell.label),
           to: exit(stage, cell.label),
           count: cell.learners,
+          isSecret: cell.label === LEFT,
         })),
     ),
     ...transitions.flatMap((cells, stage) =>
       cells
-        // Nor does a zero that everyone knows: nobody comes back.
+        // A zero that everyone knows covers nothing: nobody comes back.
         .filter(({ from, to, learners }) => from !== LEFT || to === LEFT || learners > 0)
         .map((cell) => ({
           cell,

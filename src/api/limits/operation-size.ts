@@ -80,7 +80,7 @@ export function sizeOf({ schema, document, operation, variables }: Operation): S
       node.kind === Kind.FRAGMENT_DEFINITION ? [[node.name.value, node]] : [],
     ),
   );
-  // Fragments that spread each other twice would otherwise take exponential time.
+  // A fragment is measured once, however often it is spread.
   const measured = new Map<SelectionSetNode, Size>();
 
   const ofSet = (set: SelectionSetNode | undefined, type: GraphQLNamedType | null | undefined): Size => {

@@ -21,10 +21,13 @@ const SIMULATION = { learners: 300, subjects: 2, terms: 2, days: 42 };
 const courses = await simulatedCourses(SIMULATION);
 const rosterOf = (course) => course.enrollments.map(({ learner }) => learner);
 // The teacher's course is one whose learners are in others too.
-const own = courses.find((course) => courses.some((other) => other !== course && rosterOf(other).some((key) => rosterOf(course).includes(key))));
+const own = courses.find((course) =>
+  courses.some((other) => other !== course && rosterOf(other).some((key) => rosterOf(course).includes(key))),
+);
 const others = courses.filter((course) => course !== own);
 const pupil = own.enrollments.find(
-  ({ learner, withdrawnDay }) => withdrawnDay === null && others.some((other) => rosterOf(other).includes(learner)),
+  ({ learner, withdrawnDay }) =>
+    withdrawnDay === null && others.some((other) => rosterOf(other).includes(learner)),
 ).learner;
 const elsewhere = others.find((other) => rosterOf(other).includes(pupil));
 const strangers = [...new Set(others.flatMap(rosterOf))].filter((key) => !rosterOf(own).includes(key));
@@ -48,7 +51,10 @@ const nameOf = (role) => `${role}@${dataset}.example`;
 
 beforeAll(async () => {
   await runHere(app.database, simulationJob({ name: dataset, simulation: SIMULATION }));
-  const small = (architecture, settings) => ({ architecture, settings: { ...smallSettings(architecture), epochs: 1, refit: false, ...settings } });
+  const small = (architecture, settings) => ({
+    architecture,
+    settings: { ...smallSettings(architecture), epochs: 1, refit: false, ...settings },
+  });
   for (const [name, input] of Object.entries({
     risk: { settings: { ...QUICK, epochs: 1 } },
     tiers: { target: 'TIER', ...small('A_MTGCN', { stages: 3, folds: 2 }) },
@@ -58,7 +64,14 @@ beforeAll(async () => {
   })) {
     job = await runHere(app.database, trainingJob(app.database, { dataset, device: 'CPU', ...input }));
     models[name] = job.model;
-    await runHere(app.database, predictionJob(app.database, { model: job.model, device: 'CPU', ...(name === 'risk' && { days: [7, 14] }) }));
+    await runHere(
+      app.database,
+      predictionJob(app.database, {
+        model: job.model,
+        device: 'CPU',
+        ...(name === 'risk' && { days: [7, 14] }),
+      }),
+    );
   }
   for (const [name, grant] of Object.entries({
     viewer: { role: 'VIEWER' },
@@ -69,7 +82,9 @@ beforeAll(async () => {
   }))
     tokens[name] = (await issueToken(app.database, { name: nameOf(name), ...grant })).secret;
   for (const [name, token] of Object.entries(tokens)) as[name] = client(`${server.url}/graphql`, token);
-  await server.data(`mutation { recordContact(input: {dataset: "${dataset}", course: "${own.key}", learner: "${pupil}"}) { id } }`);
+  await server.data(
+    `mutation { recordContact(input: {dataset: "${dataset}", course: "${own.key}", learner: "${pupil}"}) { id } }`,
+  );
 });
 
 describe('every field', () => {
@@ -93,29 +108,42 @@ describe('every field', () => {
       'Enrollment.explanation': `model: "${models.tiers}", peers: 200`,
     }[coordinate];
     if (given !== undefined) return given;
-    const names = schema.getType(type).getFields()[field].args.map(({ name }) => name);
-    if (field === 'attention' || (field === 'embedding' && !/Learner|Enrollment/.test(type))) return `model: "${models.graph}"`;
+    const names = schema
+      .getType(type)
+      .getFields()
+      [field].args.map(({ name }) => name);
+    if (field === 'attention' || (field === 'embedding' && !/Learner|Enrollment/.test(type)))
+      return `model: "${models.graph}"`;
     if (field === 'similar') return `within: DATASET, first: ${isLast ? 300 : 2}`;
     if (field === 'shap' && names.includes('sample')) return 'sample: 2';
     return names.includes('after') ? `first: ${isLast ? 500 : 1}` : '';
   }
   const answers = {};
   const naming = (role, keys) =>
-    Object.keys(answers[role]).filter((type) => new RegExp(keys.join('|')).test(decoded(answers[role][type])));
+    Object.keys(answers[role]).filter((type) =>
+      new RegExp(keys.join('|')).test(decoded(answers[role][type])),
+    );
   const refusedTo = (role) => [
-    ...new Set(Object.values(answers[role]).flatMap(({ errors = [] }) => errors.map(({ message }) => message.split(' ')[0]))),
+    ...new Set(
+      Object.values(answers[role]).flatMap(({ errors = [] }) =>
+        errors.map(({ message }) => message.split(' ')[0]),
+      ),
+    ),
   ];
 
   beforeAll(async () => {
     for (const role of ['admin', 'analyst', 'teacher', 'viewer']) {
       answers[role] = {};
-      for (const [type, query] of queriesOfEveryType(schema, argumentsOf)) answers[role][type] = await as[role](query);
+      for (const [type, query] of queriesOfEveryType(schema, argumentsOf))
+        answers[role][type] = await as[role](query);
     }
   });
 
   it('answers an admin, and shows learners of other courses wherever it can', () => {
     expect(refusedTo('admin')).toEqual([]);
-    expect(naming('admin', strangers)).toEqual(expect.arrayContaining(['Query', 'Dataset', 'Learner', 'Enrollment', 'Projection', 'SimilarLearner']));
+    expect(naming('admin', strangers)).toEqual(
+      expect.arrayContaining(['Query', 'Dataset', 'Learner', 'Enrollment', 'Projection', 'SimilarLearner']),
+    );
   });
 
   it.each(['analyst', 'teacher', 'viewer'])('either answers the %s or says FORBIDDEN', (role) => {
@@ -123,13 +151,25 @@ describe('every field', () => {
   });
 
   it("gives a teacher their own learners, and never another course's", () => {
-    expect(naming('teacher', [pupil])).toEqual(expect.arrayContaining(['Dataset', 'Course', 'Learner', 'Enrollment']));
+    expect(naming('teacher', [pupil])).toEqual(
+      expect.arrayContaining(['Dataset', 'Course', 'Learner', 'Enrollment']),
+    );
     expect(naming('teacher', strangers)).toEqual([]);
   });
 
   it('gives a teacher no other course', () => {
-    expect(naming('admin', others.map(({ key }) => `"${key}"`)).length).toBeGreaterThan(5);
-    expect(naming('teacher', others.map(({ key }) => `"${key}"`))).toEqual([]);
+    expect(
+      naming(
+        'admin',
+        others.map(({ key }) => `"${key}"`),
+      ).length,
+    ).toBeGreaterThan(5);
+    expect(
+      naming(
+        'teacher',
+        others.map(({ key }) => `"${key}"`),
+      ),
+    ).toEqual([]);
   });
 
   it('gives a viewer no learner at all', () => {
@@ -156,32 +196,56 @@ describe('every field', () => {
     ['Dataset.counts', ''],
     ['ModelCard.fairness', ''],
   ])('%s is refused to: %s', (field, roles) => {
-    expect(Object.keys(answers).filter((role) => refusedTo(role).includes(field)).join(' ')).toBe(roles);
+    expect(
+      Object.keys(answers)
+        .filter((role) => refusedTo(role).includes(field))
+        .join(' '),
+    ).toBe(roles);
   });
 });
 
 describe('a teacher', () => {
   it('is told their role, permissions and courses', async () => {
-    expect((await as.teacher('{ me { name role permissions courses { dataset course } } }')).data.me).toEqual({
-      name: nameOf('teacher'),
-      role: 'TEACHER',
-      permissions: ['AGGREGATES', 'LEARNERS', 'FOLLOW_UP'],
-      courses: [{ dataset, course: own.key }],
-    });
+    expect((await as.teacher('{ me { name role permissions courses { dataset course } } }')).data.me).toEqual(
+      {
+        name: nameOf('teacher'),
+        role: 'TEACHER',
+        permissions: ['AGGREGATES', 'LEARNERS', 'FOLLOW_UP'],
+        courses: [{ dataset, course: own.key }],
+      },
+    );
   });
 
   it('finds nothing outside them, however it is asked for', async () => {
     const fields = `learner(key: "${stranger}") { key } course(key: "${elsewhere.key}") { key }
       byKey: learners(keys: ["${stranger}"]) { totalCount } found: learners(search: "${stranger}") { totalCount }`;
-    expect(await read('teacher', fields)).toEqual({ learner: null, course: null, byKey: { totalCount: 0 }, found: { totalCount: 0 } });
-    expect(await read('analyst', fields)).toMatchObject({ learner: { key: stranger }, byKey: { totalCount: 1 }, found: { totalCount: 1 } });
-    for (const id of [encodeId('Enrollment', dataset, elsewhere.key, pupil), encodeId('Course', dataset, elsewhere.key), job.id])
+    expect(await read('teacher', fields)).toEqual({
+      learner: null,
+      course: null,
+      byKey: { totalCount: 0 },
+      found: { totalCount: 0 },
+    });
+    expect(await read('analyst', fields)).toMatchObject({
+      learner: { key: stranger },
+      byKey: { totalCount: 1 },
+      found: { totalCount: 1 },
+    });
+    for (const id of [
+      encodeId('Enrollment', dataset, elsewhere.key, pupil),
+      encodeId('Course', dataset, elsewhere.key),
+      job.id,
+    ])
       expect(await as.teacher(`{ node(id: "${id}") { __typename } }`)).toEqual({ data: { node: null } });
   });
 
   it('gets counts of their own courses', async () => {
     const total = (count) => sum(own.enrollments.map(count));
-    expect(await read('teacher', 'counts { courses learners enrollments events submissions ties } learners { totalCount }')).toEqual({
+    expect(
+      await read(
+        'teacher',
+        'counts { courses learners enrollments events submissions ties } learners { totalCount }',
+      ),
+    ).toEqual({
       counts: {
         courses: 1,
         learners: own.enrollments.length,
@@ -195,12 +259,20 @@ describe('a teacher', () => {
   });
 
   it('gets as many similar learners as they ask for, all their own', async () => {
-    const { similar } = (await inCourse('teacher', `enrollment(learner: "${pupil}") { similar(within: DATASET, first: 20) { learner { key } } }`)).enrollment;
+    const { similar } = (
+      await inCourse(
+        'teacher',
+        `enrollment(learner: "${pupil}") { similar(within: DATASET, first: 20) { learner { key } } }`,
+      )
+    ).enrollment;
     expect(similar.filter(({ learner }) => rosterOf(own).includes(learner.key))).toHaveLength(20);
   });
 
   it("follows up their own learners under their own name, and cannot touch another's", async () => {
-    const contact = (role, course) => as[role](`mutation { recordContact(input: {dataset: "${dataset}", course: "${course.key}", learner: "${pupil}"}) { id by } }`);
+    const contact = (role, course) =>
+      as[role](
+        `mutation { recordContact(input: {dataset: "${dataset}", course: "${course.key}", learner: "${pupil}"}) { id by } }`,
+      );
     expect((await contact('teacher', own)).data.recordContact.by).toBe(nameOf('teacher'));
     expect(codesOf(await contact('teacher', elsewhere))).toEqual(['NOT_FOUND']);
     const undo = `mutation { undoFollowUp(id: "${(await contact('analyst', elsewhere)).data.recordContact.id}") { id } }`;
@@ -210,23 +282,34 @@ describe('a teacher', () => {
 
   it('is held to the same over a WebSocket', async () => {
     const query = `{ dataset(name: "${dataset}") { learner(key: "${stranger}") { key } } }`;
-    expect(await server.subscribe({ query }, tokens.teacher)).toEqual([{ data: { dataset: { learner: null } } }]);
+    expect(await server.subscribe({ query }, tokens.teacher)).toEqual([
+      { data: { dataset: { learner: null } } },
+    ]);
     const watch = { query: `subscription { jobUpdated(id: "${job.id}") { state } }` };
     expect(codesOf((await server.subscribe(watch, tokens.teacher))[0])).toEqual(['FORBIDDEN']);
-    expect(await server.subscribe(watch, tokens.analyst)).toEqual([{ data: { jobUpdated: { state: 'SUCCEEDED' } } }]);
+    expect(await server.subscribe(watch, tokens.analyst)).toEqual([
+      { data: { jobUpdated: { state: 'SUCCEEDED' } } },
+    ]);
   });
 
   it('gets courses from the staff table, and loses them with it', async () => {
     const file = path.join(newFolder(), 'staff.csv');
     const load = (text) => (writeFileSync(file, text), importStaff(app.database, dataset, file));
-    const taught = async () => (await as.tutor('{ me { courses { course } } }')).data.me.courses.map(({ course }) => course);
+    const taught = async () =>
+      (await as.tutor('{ me { courses { course } } }')).data.me.courses.map(({ course }) => course);
     expect((await as.tutor('{ datasets { name } }')).data.datasets).toEqual([]);
 
-    await load(`\ufeffName;E-mail ;Course\r\nTutor; ${nameOf('tutor').toUpperCase()};${elsewhere.key.toLowerCase()}\r\n\r\n`);
+    await load(
+      `\ufeffName;E-mail ;Course\r\nTutor; ${nameOf('tutor').toUpperCase()};${elsewhere.key.toLowerCase()}\r\n\r\n`,
+    );
     await expect.poll(taught).toEqual([elsewhere.key]);
-    await expect(load(`email,course\n${nameOf('tutor')},${own.key}\nb@example.org,Nothing\n`)).rejects.toThrow(/Row 2 .*"Nothing"/);
+    await expect(
+      load(`email,course\n${nameOf('tutor')},${own.key}\nb@example.org,Nothing\n`),
+    ).rejects.toThrow(/Row 2 .*"Nothing"/);
     expect(await taught()).toEqual([elsewhere.key]);
-    expect(JSON.stringify(await app.cypher('MATCH (staff:Staff) RETURN properties(staff)'))).not.toContain('@');
+    expect(JSON.stringify(await app.cypher('MATCH (staff:Staff) RETURN properties(staff)'))).not.toContain(
+      '@',
+    );
     await load(`email,course\nb@example.org,${own.key}\n`);
     await expect.poll(taught).toEqual([]);
   });
@@ -243,15 +326,24 @@ describe('changes', () => {
     ['revokeToken(name: "none")', 'viewer teacher analyst trusted'],
   ])('%s is refused to: %s', async (mutation, roles) => {
     for (const role of ['viewer', 'teacher', 'analyst', 'trusted', 'admin'])
-      expect(codesOf(await as[role](`mutation { ${mutation} }`)), role).toEqual([roles.includes(role) ? 'FORBIDDEN' : 'NOT_FOUND']);
+      expect(codesOf(await as[role](`mutation { ${mutation} }`)), role).toEqual([
+        roles.includes(role) ? 'FORBIDDEN' : 'NOT_FOUND',
+      ]);
   });
 });
 
 describe('protected attributes', () => {
   it('are left out of attributes, for those without the permission', async () => {
     const names = async (role) => {
-      const { learner } = await read(role, `learner(key: "${pupil}") { attributes { name } enrollments { attributes { name } } }`);
-      return [...new Set([learner, ...learner.enrollments].flatMap(({ attributes }) => attributes.map(({ name }) => name)))].sort();
+      const { learner } = await read(
+        role,
+        `learner(key: "${pupil}") { attributes { name } enrollments { attributes { name } } }`,
+      );
+      return [
+        ...new Set(
+          [learner, ...learner.enrollments].flatMap(({ attributes }) => attributes.map(({ name }) => name)),
+        ),
+      ].sort();
     };
     expect(await names('trusted')).toEqual(['age_band', 'education', 'gender']);
     for (const role of ['analyst', 'teacher']) expect(await names(role)).toEqual(['education']);
@@ -264,23 +356,38 @@ describe('protected attributes', () => {
   });
 
   it('cannot be read off a model that takes them in, though its risks can', async () => {
-    const ask = (role, fields) => inDataset(role, `course(key: "${own.key}") { enrollment(learner: "${pupil}") { ${fields} } }`);
+    const ask = (role, fields) =>
+      inDataset(role, `course(key: "${own.key}") { enrollment(learner: "${pupil}") { ${fields} } }`);
     const model = `(model: "${models.biased}")`;
     expect(codesOf(await ask('teacher', `prediction${model} { risk }`))).toEqual([]);
-    for (const fields of [`prediction${model} { reasons { text } }`, `embedding${model}`, `similar${model} { score }`]) {
+    for (const fields of [
+      `prediction${model} { reasons { text } }`,
+      `embedding${model}`,
+      `similar${model} { score }`,
+    ]) {
       expect(codesOf(await ask('analyst', fields))).toEqual(['FORBIDDEN']);
       expect(codesOf(await ask('trusted', fields))).toEqual([]);
     }
   });
 
   it('cannot be found out by a rule, or by training on them', async () => {
-    const rules = '[{name: "Probe", suggestion: "None", when: [{fact: "Gender", is: ONE_OF, values: ["F", "M"]}]}]';
-    expect(codesOf(await as.analyst(`mutation { setInterventionRules(dataset: "${dataset}", rules: ${rules}) { id } }`))).toEqual([]);
+    const rules =
+      '[{name: "Probe", suggestion: "None", when: [{fact: "Gender", is: ONE_OF, values: ["F", "M"]}]}]';
+    expect(
+      codesOf(
+        await as.analyst(`mutation { setInterventionRules(dataset: "${dataset}", rules: ${rules}) { id } }`),
+      ),
+    ).toEqual([]);
     const fields = `interventions { count } enrollment(learner: "${pupil}") { interventions { suggestion } }`;
     expect((await inCourse('trusted', fields)).enrollment.interventions).toHaveLength(1);
-    expect(await inCourse('analyst', fields)).toEqual({ interventions: [], enrollment: { interventions: [] } });
+    expect(await inCourse('analyst', fields)).toEqual({
+      interventions: [],
+      enrollment: { interventions: [] },
+    });
     for (const input of ['attribute: "Gender"', 'settings: {protectedAttributes: true}'])
-      expect(codesOf(await as.analyst(`mutation { train(input: {dataset: "${dataset}", ${input}}) { id } }`))).toEqual(['FORBIDDEN']);
+      expect(
+        codesOf(await as.analyst(`mutation { train(input: {dataset: "${dataset}", ${input}}) { id } }`)),
+      ).toEqual(['FORBIDDEN']);
   });
 
   it('open Cypher to an analyst', async () => {
@@ -294,34 +401,59 @@ describe('small cells', () => {
       activity { learners: activeLearners withheld } resources { nodes { totals { learners withheld } } }`;
     const cellsOf = async (role) => {
       const { stages, stageTransitions, activity, resources } = await inCourse(role, fields);
-      return [stages.map(({ shares }) => shares), stageTransitions.map(({ cells }) => cells), activity, resources.nodes.map(({ totals }) => totals)].flat(2);
+      return [
+        stages.map(({ shares }) => shares),
+        stageTransitions.map(({ cells }) => cells),
+        activity,
+        resources.nodes.map(({ totals }) => totals),
+      ].flat(2);
     };
     const [exact, guarded] = [await cellsOf('teacher'), await cellsOf('viewer')];
     const isSmall = ({ learners }) => learners > 0 && learners < 5;
     expect(exact.filter(({ withheld }) => withheld)).toEqual([]);
     expect(exact.filter(isSmall).length).toBeGreaterThan(0);
-    expect(guarded).toEqual(exact.map((cell, position) => (isSmall(cell) || guarded[position].withheld ? { learners: null, withheld: true } : cell)));
+    expect(guarded).toEqual(
+      exact.map((cell, position) =>
+        isSmall(cell) || guarded[position].withheld ? { learners: null, withheld: true } : cell,
+      ),
+    );
     expect(guarded.filter(({ learners }) => learners >= 5).length).toBeGreaterThan(0);
   });
 
-  it.each(['activity(step: 1) { day }', 'scorings { risks(threshold: 0.9) { atRisk } }', 'scorings { learnerCount }'])(
-    'cannot be had by a viewer from differences in %s',
-    async (fields) => {
-      expect(codesOf(await inDataset('viewer', `course(key: "${own.key}") { ${fields} }`))).toEqual(['FORBIDDEN']);
-    },
-  );
+  it.each([
+    'activity(step: 1) { day }',
+    'scorings { risks(threshold: 0.9) { atRisk } }',
+    'scorings { learnerCount }',
+  ])('cannot be had by a viewer from differences in %s', async (fields) => {
+    expect(codesOf(await inDataset('viewer', `course(key: "${own.key}") { ${fields} }`))).toEqual([
+      'FORBIDDEN',
+    ]);
+  });
 });
 
 it('keeps an audit log of reads, changes and refusals, that itself names no learner', async () => {
-  const { secret } = await issueToken(app.database, { name: nameOf('watched'), role: 'TEACHER', dataset, courses: own.key });
+  const { secret } = await issueToken(app.database, {
+    name: nameOf('watched'),
+    role: 'TEACHER',
+    dataset,
+    courses: own.key,
+  });
   const send = client(`${server.url}/graphql`, secret);
   await send(`{ dataset(name: "${dataset}") { name } }`);
   await send(`{ dataset(name: "${dataset}") { enrollments(first: 2) { edges { cursor } } jobs { id } } }`);
-  await send(`mutation { markFlagWrong(input: {dataset: "${dataset}", learner: "${pupil}", note: "Private"}) { kind } }`);
+  await send(
+    `mutation { markFlagWrong(input: {dataset: "${dataset}", learner: "${pupil}", note: "Private"}) { kind } }`,
+  );
 
   const { entries } = await cliJson(['audit', '--who', nameOf('watched')]);
   expect(entries).toMatchObject([
-    { role: 'TEACHER', kind: 'READ', what: 'dataset', details: { dataset }, learners: rosterOf(own).sort().slice(0, 2) },
+    {
+      role: 'TEACHER',
+      kind: 'READ',
+      what: 'dataset',
+      details: { dataset },
+      learners: rosterOf(own).sort().slice(0, 2),
+    },
     { kind: 'REFUSED', details: { fields: ['Dataset.jobs'] } },
     { kind: 'CHANGE', what: 'markFlagWrong', learners: [pupil] },
     { kind: 'READ', learners: [pupil] },

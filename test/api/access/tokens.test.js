@@ -15,7 +15,11 @@ const keys = [{ ...(await exportJWK(signer.publicKey)), kid: 'one' }];
 let isProviderDown = false;
 const provider = createServer((request, response) => {
   response.statusCode = isProviderDown ? 500 : 200;
-  response.end(JSON.stringify(isProviderDown ? {} : request.url === '/keys' ? { keys } : { issuer, jwks_uri: `${issuer}/keys` }));
+  response.end(
+    JSON.stringify(
+      isProviderDown ? {} : request.url === '/keys' ? { keys } : { issuer, jwks_uri: `${issuer}/keys` },
+    ),
+  );
 }).listen(0, '127.0.0.1');
 await once(provider, 'listening');
 const issuer = `http://127.0.0.1:${provider.address().port}`;
@@ -35,19 +39,28 @@ const app = useServices();
 const server = useServer(app, { oidc: settingsWith(PROVIDER).oidc });
 
 async function whoIs(token) {
-  const { data, errors } = await client(`${server.url}/graphql`, await token)('{ me { name role permissions courses { dataset course } } }');
+  const { data, errors } = await client(
+    `${server.url}/graphql`,
+    await token,
+  )('{ me { name role permissions courses { dataset course } } }');
   return data?.me ?? errors[0].extensions.code;
 }
 
 describe('a named token', () => {
-  const issue = async (input) => server.send('mutation ($input: TokenInput!) { issueToken(input: $input) { secret } }', { input });
+  const issue = async (input) =>
+    server.send('mutation ($input: TokenInput!) { issueToken(input: $input) { secret } }', { input });
 
   it('is issued, listed and revoked from the command line, and stored only as a hash', async () => {
     const name = uniqueName('reader');
     const { stdout: secret } = await cli(['token', name, '--role', 'viewer', '--days', '30']);
     expect(await whoIs(secret)).toEqual({ name, role: 'VIEWER', permissions: ['AGGREGATES'], courses: null });
-    expect((await server.data('{ tokens { name expiresAt } }')).tokens).toContainEqual({ name, expiresAt: expect.any(String) });
-    expect(JSON.stringify(await app.cypher('MATCH (token:Token) RETURN properties(token)'))).not.toContain(secret);
+    expect((await server.data('{ tokens { name expiresAt } }')).tokens).toContainEqual({
+      name,
+      expiresAt: expect.any(String),
+    });
+    expect(JSON.stringify(await app.cypher('MATCH (token:Token) RETURN properties(token)'))).not.toContain(
+      secret,
+    );
     await cliJson(['revoke', name]);
     await expect.poll(() => whoIs(secret)).toBe('UNAUTHENTICATED');
   });
@@ -62,7 +75,9 @@ describe('a named token', () => {
     const { secret } = (await issue({ name, role: 'ANALYST' })).data.issueToken;
     const job = await createJob(app.database, { kind: 'TRAIN', dataset: name, model: null, request: {} });
     const seen = [];
-    const watching = server.subscribe({ query: `subscription { jobUpdated(id: "${job.id}") { state } }` }, secret, seen).catch(({ code }) => code);
+    const watching = server
+      .subscribe({ query: `subscription { jobUpdated(id: "${job.id}") { state } }` }, secret, seen)
+      .catch(({ code }) => code);
     await expect.poll(() => seen.length).toBe(1);
     await server.data(`mutation { revokeToken(name: "${name}") }`);
     await expect.poll(() => whoIs(secret)).toBe('UNAUTHENTICATED');
@@ -90,12 +105,21 @@ describe('a named token', () => {
 });
 
 describe("an identity provider's token", () => {
-  const USUAL = { iss: issuer, aud: 'learnergraph', sub: 'user-7', exp: Date.now() / 1000 + 600, roles: ['learnergraph-analyst'] };
+  const USUAL = {
+    iss: issuer,
+    aud: 'learnergraph',
+    sub: 'user-7',
+    exp: Date.now() / 1000 + 600,
+    roles: ['learnergraph-analyst'],
+  };
   const signed = (claims, key = signer.privateKey, alg = 'ES256') =>
     new SignJWT({ ...USUAL, ...claims }).setProtectedHeader({ alg, kid: 'one' }).sign(key);
 
   it('gives the highest role that it claims, and a teacher their courses', async () => {
-    const claims = { roles: ['other', 'learnergraph-viewer', 'learnergraph-teacher', 'learnergraph-protected'], courses: ['edx/MITx/6.002x', 'bare'] };
+    const claims = {
+      roles: ['other', 'learnergraph-viewer', 'learnergraph-teacher', 'learnergraph-protected'],
+      courses: ['edx/MITx/6.002x', 'bare'],
+    };
     expect(await whoIs(signed(claims))).toEqual({
       name: 'user-7',
       role: 'TEACHER',
@@ -105,7 +129,9 @@ describe("an identity provider's token", () => {
   });
 
   it('goes by an address only if the provider has verified it', async () => {
-    expect((await whoIs(signed({ email: 'a@example.org', email_verified: true }))).name).toBe('a@example.org');
+    expect((await whoIs(signed({ email: 'a@example.org', email_verified: true }))).name).toBe(
+      'a@example.org',
+    );
     expect((await whoIs(signed({ email: 'a@example.org' }))).name).toBe('user-7');
   });
 
@@ -115,7 +141,10 @@ describe("an identity provider's token", () => {
     ['that has expired', () => signed({ exp: Date.now() / 1000 - 120 })],
     ['that never expires', () => signed({ exp: undefined })],
     ['signed with another key', () => signed({}, forger.privateKey)],
-    ['signed with the public key as a secret', () => signed({}, Buffer.from(JSON.stringify(keys[0])), 'HS256')],
+    [
+      'signed with the public key as a secret',
+      () => signed({}, Buffer.from(JSON.stringify(keys[0])), 'HS256'),
+    ],
     ['with no signature', () => new UnsecuredJWT(USUAL).encode()],
     ['that is no token', () => 'words'],
   ])('is refused %s', async (_name, make) => {
@@ -127,13 +156,21 @@ describe("an identity provider's token", () => {
   });
 
   it('is read by the claims and values that the settings name, once the provider is back', async () => {
-    const mapping = { OIDC_ROLES_CLAIM: 'realm.roles', OIDC_ROLES: 'teacher=Staff, admin = IT', OIDC_COURSES_CLAIM: 'https://example.org/taught', OIDC_DATASET: 'moodle' };
+    const mapping = {
+      OIDC_ROLES_CLAIM: 'realm.roles',
+      OIDC_ROLES: 'teacher=Staff, admin = IT',
+      OIDC_COURSES_CLAIM: 'https://example.org/taught',
+      OIDC_DATASET: 'moodle',
+    };
     const verify = oidcVerifier(settingsWith({ ...PROVIDER, ...mapping }).oidc);
     const token = await signed({ realm: { roles: 'Staff' }, 'https://example.org/taught': [12] });
     isProviderDown = true;
     await expect(verify(token)).rejects.toMatchObject({ code: 'UNAVAILABLE' });
     isProviderDown = false;
-    expect(await verify(token)).toMatchObject({ role: 'TEACHER', courses: [{ dataset: 'moodle', course: '12' }] });
+    expect(await verify(token)).toMatchObject({
+      role: 'TEACHER',
+      courses: [{ dataset: 'moodle', course: '12' }],
+    });
   });
 });
 
