@@ -6,12 +6,14 @@ import type { ImportReport } from '../domain/dataset.ts';
 import { UserError } from '../domain/errors.ts';
 import { newId } from '../domain/new-id.ts';
 import type { StoredDataset } from '../domain/stored-dataset.ts';
+import { leaveOutForgotten } from '../jobs/handlers/staged-people.ts';
 import { keySecret, privateFolder } from '../runtime/home.ts';
 import type { Drafts } from '../sources/exports/drafts.ts';
 import { readInto, type ReadRequest } from '../sources/read.ts';
 import { Stage } from '../sources/stage.ts';
 import { type CourseSummary, summarizeCourses } from '../sources/summary.ts';
 import { validate } from '../sources/validation.ts';
+import type { Forgotten } from '../store/forgotten.ts';
 import { requireWritable, writeCsv } from './csv-file.ts';
 import { dryRunReport } from './import-report.ts';
 import { printJson } from './json.ts';
@@ -19,7 +21,7 @@ import { withProgress } from './progress-bar.ts';
 
 export async function dryRun(
   request: ReadRequest,
-  stored: StoredDataset,
+  { stored, forgotten }: { stored: StoredDataset; forgotten?: Forgotten },
   { out, json }: { out?: string; json?: boolean },
 ): Promise<void> {
   if (out !== undefined) await requireWritable(path.join(out, 'mapping.draft.yaml'));
@@ -35,6 +37,7 @@ export async function dryRun(
           { stored, secret: await keySecret(), drafts },
           progress,
         );
+        if (forgotten) await leaveOutForgotten(stage, forgotten);
         await validate(stage);
         return { report, courses: await summarizeCourses(stage), refusal: null };
       } catch (error) {

@@ -39,6 +39,8 @@ const courseSchema = z.strictObject({
 const fileSchema = z.strictObject({
   kind: z.enum([...KINDS, 'ignored']).optional(),
   course: text.optional(),
+  /** The start of the run that a list of people is about. */
+  run: date.optional(),
   columns: z.partialRecord(z.enum(ROLES), text).optional(),
   attributes: texts.optional(),
   categories: texts.optional(),

@@ -21,7 +21,9 @@ export const EXPECTED_TIME = `a date from ${YEARS.first} to ${YEARS.last} with i
 
 /** Hour, minute, second, half of the day, and zone. Both RE2 and JavaScript read it. */
 const CLOCK = String.raw`[,T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *(?:([AaPp])\.? ?[Mm]\.?)? *(Z|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|UTC|GMT)?$`;
-const UNIX = String.raw`\d{9,10}(?:[.,]\d+)?|\d{12,13}`;
+/** Unix seconds in a cell that a spreadsheet has formatted as a number. */
+const GROUPED = `1(?:[., \u00a0\u202f]\\d{3}){3}`;
+const UNIX = String.raw`\d{9,10}(?:[.,]\d+)?|\d{12,13}|${GROUPED}`;
 /** A spreadsheet's count of days, which shows where a cell has lost its format. */
 const SERIAL = String.raw`[345]\d{4}(?:[.,]\d+)?`;
 
@@ -54,7 +56,7 @@ export async function readTimes(stage: Stage, name: string, cells: string, clock
     spellings.map((spelling) => ({ date: spelling.text, midnight: spelling[order] })),
   );
 
-  const number = `replace(text, ',', '.')::DOUBLE`;
+  const number = `if(regexp_full_match(text, '${GROUPED}'), regexp_replace(text, '\\D', '', 'g'), replace(text, ',', '.'))::DOUBLE`;
   const atHome = (instant: string) => `timezone(${literal(clock.home)}, ${instant})`;
   const fromLocal = (time: string) =>
     clock.written === clock.home ? time : atHome(`timezone(${literal(clock.written)}, ${time})`);

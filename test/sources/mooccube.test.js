@@ -21,6 +21,14 @@ describe('MOOCCubeX', () => {
   let reading;
   const whole = () => (reading ??= read(MOOCCUBEX));
 
+  it('stores names only where a mapping asks', async () => {
+    const namesOf = ({ learners }) => learners.flatMap(({ name }) => name ?? []);
+    expect(namesOf(await whole())).toEqual([]);
+    const asked = await read({ ...only('user.json'), 'mapping.yaml': 'store: [names]' });
+    expect(namesOf(asked)).toContain('安');
+    expect(asked.warnings.join()).not.toContain('mapping');
+  });
+
   it('case 13: no negative time, 90 s covered, dangling references shown, one video', async () => {
     const result = await whole();
     const [first, second, unknown] = result.courses;

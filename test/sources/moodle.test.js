@@ -388,10 +388,73 @@ describe('files that could mislead', () => {
     expect(learnersOf(read)['001'].submissions.map(({ assessment }) => assessment)).toEqual(dated);
   });
 
-  it('says what to do about an id number that comes late', async () => {
+  const listOf = (header, ...rows) => lines(`student id,course${header}`, ...rows);
+  const lastYear = listOf(
+    '',
+    ['001', '901', '902', '903', '904'].map((id) => `${id},BIO`),
+  );
+  const busy = {
+    ...running,
+    'log.csv': log(visit('28/01/24'), visit('16/01/24', 'Bb One', 12), visit('15/01/24', 'Cc One', 13)),
+  };
+
+  it("refuses last year's roster, though one of its learners repeats the course", async () => {
+    await expect(importInto(null, { ...busy, 'roster.csv': lastYear })).rejects.toThrow(
+      /roster.csv may be of another run of BIO: it lists 5 learners of whom only 1 .*"run: 2024-01-15"/,
+    );
+    const later = { 'roster.csv': listOf('', '901,BIO', '902,BIO') };
+    await expect(importInto(await first, later)).rejects.toThrow('of whom none took part');
+    const twoYears = listOf(',enrolled', '001,BIO,2024-01-10', '002,BIO,2024-01-10', '901,BIO,2023-01-10');
+    await expect(importInto(null, { ...running, 'roster.csv': twoYears })).rejects.toThrow(
+      'lists 1 learner of',
+    );
+  });
+
+  it.each([
+    ['2023-01-16', 2],
+    ['2024-01-15', 6],
+  ])('takes the word of the mapping that a roster is of the run of %s', async (run, count) => {
+    const mapping = `${MAPPING}\nfiles: { roster.csv: { run: ${run} } }`;
+    const read = await importInto(null, { ...busy, 'roster.csv': lastYear, 'mapping.yaml': mapping });
+    expect(Object.keys(learnersOf(read))).toHaveLength(count);
+  });
+
+  it('enrolls silent latecomers whose roster has their dates', async () => {
+    const read = await importInto(await first, { 'roster.csv': listOf(',enrolled', '901,BIO,2024-01-25') });
+    expect(learnersOf(read)['901']).toMatchObject({ registeredDay: 10 });
+  });
+
+  it.each([
+    ['is not known', '', 'item'],
+    ['is a category', "\nfiles: { 'BIO*': { columns: { grade: Kurssi (Real) } } }", 'category'],
+  ])('makes no mark of a total in another language that %s', async (_, mapping, type) => {
+    const named = (item, kind, name) => [
+      `The user with id '2' updated a grade item with id '${item}' of type '${kind}' and name '${name}' in the course with the id '5'.`,
+      `The user with id '2' updated the grade with id '1' for the user with id '11' for the grade item with id '${item}'.`,
+    ];
+    const gradings = [...named(7, 'mod', 'Essee'), ...named(8, type, 'Osa 1')].map((description) =>
+      logRow('20/01/24, 10:00', 'Tt Teacher', description, { affected: 'Aa One' }),
+    );
+    const read = await importInto(null, {
+      'mapping.yaml': MAPPING + mapping,
+      'BIO Grades.csv': grades(
+        '2024-01-29',
+        [['Aa', '001', '5,6,7']],
+        'Tehtävä: Essee (Real),Osa 1 (Real),Kurssi (Real)',
+      ),
+      'log.csv': log(visit('28/01/24'), ...gradings),
+    });
+    expect(learnersOf(read)['001'].submissions.map(({ assessment }) => assessment)).toEqual([
+      'Tehtävä: Essee',
+    ]);
+  });
+
+  it('keeps one person whose id number comes late, and that number', async () => {
     const before = await importInto(null, { ...running, 'BIO Grades.csv': both('2024-01-29', ['', '002']) });
     const read = await importInto(before, { 'BIO Grades.csv': both('2024-02-05') });
     expect(Object.keys(learnersOf(read))).toHaveLength(2);
-    expect(read.warnings.join()).toMatch(/id number for 1 learner .* another --name/);
+    expect(read.learners).toContainEqual(
+      expect.objectContaining({ key: hashedKey('test', 'aa@example.edu'), studentNumber: '001' }),
+    );
   });
 });

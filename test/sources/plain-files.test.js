@@ -208,6 +208,51 @@ describe('beside a log', () => {
   });
 });
 
+it.each(['roster.csv', 'table.csv'])('tells notes from categories in %s', async (name) => {
+  const columns = {
+    'Highest education': ['A level or equivalent', 'No formal quals', 'Lower than A level'],
+    City: ['Victoria', 'New York'],
+    Route: Array(6).fill('Access to higher education course'),
+    Contact: ['Emailed Ana'],
+    Programme: ['Nursing', 'Nursing', 'Phoned home'],
+    Buddy: [...Array(11).fill('none'), 'With Victoria'],
+    Extra: ['unwell'],
+    Misc: ['Family trouble', 'Money worries', 'Night shifts', ...Array(9).fill('none')],
+    Remarks: Array(12).fill('checked'),
+  };
+  const rows = Array.from({ length: 12 }, (_, row) =>
+    [
+      row,
+      'A',
+      row === 0 ? 'Victoria One' : 'Aa Two',
+      ...Object.values(columns).map((cells) => cells[row]),
+    ].join(),
+  );
+  const files = { [name]: `student id,course,name,${Object.keys(columns)}\n${rows.join('\n')}\n` };
+  const options = name === 'table.csv' ? { key: 'student id', course: 'course' } : { format: 'files' };
+  const { learners } = contentOf(await importInto(null, files, options)).A;
+  expect(learners[0].attributes.map((each) => each.name).sort()).toEqual([
+    'City',
+    'Highest education',
+    'Route',
+  ]);
+});
+
+it('reads full-width characters, and counts and times as a spreadsheet formats them', async () => {
+  const wide = (text) =>
+    text.replace(/[!-+\--~]/g, (char) => String.fromCharCode(char.charCodeAt(0) + 0xfee0));
+  const saved = Object.entries(FILES).map(([name, text]) => [
+    name,
+    name.endsWith('.csv')
+      ? text
+          .replace(/\n.*/s, wide)
+          .replace('ｖｉｄｅｏ,２', 'ｖｉｄｅｏ,2.0E+00')
+          .replace(wide('2024-01-27 10:00'), '1.706.349.600')
+      : text,
+  ]);
+  expect(contentOf(await importInto(null, Object.fromEntries(saved)))).toEqual(contentOf(await clean));
+});
+
 it('stores no text of an event or a tie', async () => {
   const read = await importInto(null, {
     'events.csv': `student id,timestamp,action,page

@@ -13,7 +13,12 @@ import { addMarks } from './marks.ts';
 import type { Memory } from './memory.ts';
 import { warnOfMissingResults, whatMoodleLacks, whyNoActivity } from './missing.ts';
 import { observe } from './observation.ts';
-import { leaveOutOtherRuns, refuseLaterGradebooks } from './other-runs.ts';
+import {
+  leaveOutOtherRuns,
+  noteWhoTookPart,
+  refuseLaterGradebooks,
+  refuseOtherRosters,
+} from './other-runs.ts';
 import { addEnrollments } from './outcomes.ts';
 import { identifyPeople } from './people.ts';
 import { placeByEnrollment, placeInRuns } from './placing.ts';
@@ -51,9 +56,11 @@ export async function assemble(stage: Stage, context: ReadContext, assembly: Ass
     const keys = override.course === null ? [null] : calendar.runsOf(override.course).map(({ key }) => key);
     return keys.map((course) => ({ ...override, course }));
   });
+  await noteWhoTookPart(stage);
   const unlinked = await identifyPeople(stage, directory, overrides, mapping);
   if (drafts && unlinked.length > 0) drafts.overrides = draftOverrides(unlinked);
   await refuseLaterGradebooks(stage);
+  await refuseOtherRosters(stage);
   await loadRuns(
     stage,
     calendar.runs.map((run) => ({ ...run, endDay: endDayOf(run) })),

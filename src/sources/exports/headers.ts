@@ -1,5 +1,4 @@
 // The headers that need no mapping, and those that do.
-import { wordsOf } from '../csv-header.ts';
 import {
   type Column,
   ignoredColumns,
@@ -7,6 +6,7 @@ import {
   refuseRepeatedColumns,
   requireColumns,
 } from '../table/columns.ts';
+import { isRemarkHeader, wordsInHeader } from '../table/free-text.ts';
 import type { Candidate, Role, Roles } from './roles.ts';
 
 const PERSON = '(student|learner|user|participant|pupil|person)';
@@ -77,8 +77,6 @@ const HEADERS: Partial<Record<Role, string[]>> = {
   module: ['cmid|coursemodule(id)?|moduleid', 'id', 'module'],
 };
 
-const REMARK =
-  /\b(notes?|notas?|notiz(en)?|comments?|comentarios?|commentaires?|kommentare?|remarks?|remarques?|(be|an|op)merk[iu]ng(en)?|reasons?|motivos?|motifs?|grund|observa\w+|feedback|descriptions?|details?|explanations?|circumstances?|concerns?|messages?|memos?|text)\b/;
 const MARK =
   /\b((sub)?totals?|sum|averages?|avg|gpa|marks?|grades?|scores?|points?|pts|percent(age)?|quiz(zes)?|tests?|exam(s|en|inations?)?|assignments?|assessments?|homework|coursework|hw|essays?|labs?|projects?|orals?|midterms?|finals?|resits?|tma|cma|totale|totaal|gesamt\w*|summe|punkte|klausur|calificacion(es)?)\b/;
 /** As in `entry score`, which is known before the course starts, and `lab group`. */
@@ -95,21 +93,16 @@ export function isBareDate(column: Column): boolean {
 }
 
 export function isRemark(column: Column): boolean {
-  return REMARK.test(wordsIn(column));
+  return isRemarkHeader(column.title);
 }
 
 /** Why a column with this header is no attribute, unless the mapping asks for it. */
 export function objectionTo(column: Column): string | null {
-  const words = wordsIn(column);
+  const words = wordsInHeader(column.title);
   if (isRemark(column)) return 'it may be free text about people';
   if (MARK.test(words) && !NOT_OF_THIS_COURSE.test(words))
     return 'a total or a mark with no date may give the outcome away';
   return LATER_KNOWLEDGE.test(headerOf(column)) || isBareDate(column) ? 'it may give the outcome away' : null;
-}
-
-function wordsIn({ title }: Column): string {
-  const plain = title.normalize('NFD').replace(/\p{M}/gu, '');
-  return wordsOf(plain.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)/gu, ' ')).join(' ');
 }
 
 export function headerOf({ title }: Column): string {

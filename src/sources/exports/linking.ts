@@ -275,12 +275,12 @@ class Linker {
   private accept(mention: Mention, person: string): void {
     const { directory } = this;
     // Under their own key, it is the list of deleted learners that keeps someone out, or lets them back in.
-    if (
-      mention.defines &&
-      directory.keyOf(person) === undefined &&
-      directory.personOf(this.keyFor(mention)) === person
-    )
-      directory.add(this.keyFor(mention));
+    if (mention.defines && directory.keyOf(person) === undefined) {
+      const own = [mention, { ...mention, id: null }]
+        .map((each) => this.keyFor(each))
+        .find((each) => directory.personOf(each) === person);
+      if (own !== undefined) directory.add(own);
+    }
     const key = directory.keyOf(person);
     for (const kind of STRONG_CLUES) {
       const text = mention[kind];

@@ -3,8 +3,9 @@ import { hashedKey } from '../../domain/learner-key.ts';
 import { countOf, listOf, plainName } from '../../domain/wording.ts';
 import { isDate } from '../date-spellings.ts';
 import { literal } from '../sql.ts';
+import { IP_ADDRESS, isFreeText } from '../table/free-text.ts';
 import { DEFAULT_LAYER, HEAVIEST } from '../table/ties.ts';
-import { hasAny, IP_ADDRESS, isFreeText, NUMBERED_PERIOD } from './plain-layouts.ts';
+import { hasAny, NUMBERED_PERIOD } from './plain-layouts.ts';
 import { momentOf, type RawFile } from './raw-file.ts';
 import { whoOf } from './working-tables.ts';
 

@@ -50,7 +50,7 @@ export async function loadStandings(raw: RawFile, stored: StoredDataset): Promis
   const describes = enrolls || kind === 'people' || (kind === 'attributes' && !isWithdrawals);
   if (kind === 'gradebook' && !raw.has('grade'))
     stage.warnings.push(
-      `No column of ${input.name} is known to be the course total in numbers, so it gives no final grades. If one is, name it as "columns: { grade: ... }" under "files" in the mapping.`,
+      `No column of ${input.name} is known to be the course total in numbers, so it gives no final grades, and only the marks of activities. If one is, name it as "columns: { grade: ... }" under "files" in the mapping.`,
     );
   const downloaded = kind === 'participants' ? 'now()::TIMESTAMP' : downloadTime(raw);
   await stage.run(`
@@ -60,7 +60,8 @@ export async function loadStandings(raw: RawFile, stored: StoredDataset): Promis
       ${raw.moment('enrolled')} AS enrolled, ${raw.moment('withdrawn')} AS withdrawn, ${downloaded} AS downloaded,
       words.outcome, words.result, ${grade} AS grade, ${kind === 'gradebook'} AS isTotal,
       ${raw.has('grade')} AND ${raw.cell('grade')} IS NULL AS lacksTotal,
-      ${isWithdrawals} AND ${raw.moment('withdrawn')} IS NULL AND ${raw.cell('outcome')} IS NULL AS isUndatedWithdrawal, file, row
+      ${isWithdrawals} AND ${raw.moment('withdrawn')} IS NULL AND ${raw.cell('outcome')} IS NULL AS isUndatedWithdrawal,
+      ${input.settings.run ? literal(input.settings.run) : 'NULL'} AS statedStart, file, row
     FROM raw LEFT JOIN outcome_words words ON words.text = ${raw.cell('outcome')}`);
   await addWideMarks(raw, downloaded);
   if (!isWithdrawals || input.settings.attributes) await addTraits(raw, stored);

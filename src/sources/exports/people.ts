@@ -1,5 +1,5 @@
 // Gives every row its learner, and accounts for those that have none.
-import { countOf, formatCount } from '../../domain/wording.ts';
+import { formatCount } from '../../domain/wording.ts';
 import { contentOfKey, HASHED_KEYS } from '../identifying-keys.ts';
 import { isHashedKey } from '../../domain/learner-key.ts';
 import type { Mapping } from '../mapping.ts';
@@ -67,9 +67,14 @@ export async function identifyPeople(
   }
   await leaveOutStrangers(stage, new Set(links.flatMap((link) => (link.key === null ? link.problem : []))));
   await storeWhatIsAsked(stage, mapping);
-  if (linked.some(({ key, enrolls }) => enrolls && key !== null && isHashedKey(key)))
+  if (
+    linked.some(
+      ({ id, key, enrolls }) =>
+        enrolls && (id === null || contentOfKey(id) !== 'id') && key !== null && isHashedKey(key),
+    )
+  )
     stage.warnings.push(HASHED_KEYS);
-  warnOfLateIds(stage, linked);
+  await addLateNumbers(stage, linked);
 
   const unlinked = linked.flatMap((each) =>
     each.key === null && ['ambiguous', 'unmatched'].includes(each.problem)
@@ -136,22 +141,26 @@ async function storeWhatIsAsked(stage: Stage, { store = [] }: Mapping): Promise<
   }
 }
 
-/** A key never changes, since lists and predictions refer to it. */
-function warnOfLateIds(stage: Stage, linked: (Mention & { key: string | null })[]): void {
-  const late = linked.filter(
-    ({ id, key, defines }) =>
-      defines &&
-      id !== null &&
-      key !== null &&
-      id !== key &&
-      contentOfKey(id) === 'id' &&
-      (isHashedKey(key) || key.startsWith(MOODLE_KEY)),
+/** A key never changes, since scorings and models refer to it. A number that comes later is kept beside it. */
+async function addLateNumbers(stage: Stage, linked: (Mention & { key: string | null })[]): Promise<void> {
+  const numbers = new Map(
+    linked.flatMap(({ id, key, defines }) => {
+      const isStandIn = key !== null && (isHashedKey(key) || key.startsWith(MOODLE_KEY));
+      return isStandIn && defines && id !== null && id !== key && contentOfKey(id) === 'id'
+        ? [[key, id]]
+        : [];
+    }),
   );
-  const { size } = new Set(late.map(({ key }) => key));
-  if (size > 0)
-    stage.warnings.push(
-      `The files now give an id number for ${countOf(size, 'learner')} stored without one, whose key stays as it is. To key them by their numbers, import all the files again under another --name.`,
-    );
+  if (numbers.size === 0) return;
+  await stage.load(
+    'late_numbers',
+    { key: 'VARCHAR', number: 'VARCHAR' },
+    Array.from(numbers, ([key, number]) => ({ key, number })),
+  );
+  await stage.run(`
+    INSERT INTO learners BY NAME SELECT key, 0 AS file, 0 AS row FROM late_numbers ANTI JOIN learners USING (key)
+    WHERE key IN (SELECT learner FROM enrolled);
+    UPDATE learners SET studentNumber = number FROM late_numbers WHERE learners.key = late_numbers.key`);
 }
 
 function warnOf(stage: Stage, unlinked: Unlinked[]): void {

@@ -8,7 +8,7 @@ import { PERSONAL_TABLES, type PersonalTable } from './working-tables.ts';
 
 const DATES: Partial<Record<PersonalTable, [string, string]>> = {
   standings: [
-    'coalesce(withdrawn, enrolled, downloaded)',
+    'coalesce(statedStart, withdrawn, enrolled, downloaded)',
     `CASE WHEN withdrawn IS NOT NULL THEN 'during' WHEN enrolled IS NOT NULL THEN 'before' ELSE 'after' END`,
   ],
   marks: ['coalesce(moment, downloaded)', `'after'`],

@@ -37,19 +37,8 @@ const STANDING = [...PERSON_ROLES, 'course', 'role', 'enrolled', 'withdrawn', 'o
 export const NUMBERED_PERIOD = /^(week|day)[\s_-]*(-?\d+)$/i;
 export const WITHDRAWALS = /withdr|leaver|unenrol|bajas/i;
 const ASSESSMENT = /^(quiz|test|exam|assignment|assessment|homework|hw|essay|lab|midterm|tma|cma)/;
-export const TOTAL = /(^|\s|_)(total[e]?|totaal)($|\s|_)|gesamt|summe/i;
-
-/** Of version 4 or 6. Both RE2 and JavaScript read it. */
-export const IP_ADDRESS = String.raw`\d{1,3}(\.\d{1,3}){3}|([0-9a-fA-F]{1,4}:){7}|[0-9a-fA-F]{4}::|::[0-9a-fA-F]{1,4}\b`;
-const CONTACT_DETAILS = [
-  /\S(@|%40)\S|:\/\/|\bwww\./i,
-  new RegExp(IP_ADDRESS),
-  // Phone numbers, but neither a date with its hour nor a long fraction.
-  /(?<!\d[.,]?)\d([\s()-]{0,2}\d){8,14}(?![\d:]|[.,]\d)|\b\d{3}[.-]\d{3}[.-]\d{4}\b|\b0\d(\.\d\d){4}\b/,
-  /\d,? .*\b(street|st|road|rd|avenue|ave|lane|drive|rue)\b|(\b(calle|avenida|rua)\b|stra(ss|ß)e|straat).* \d/i,
-];
-/** Names of things have these in lower case too, as `Bachelor of Science in Nursing` does. */
-const JOINING_WORD = /^(of|in|and|or|with|the|than|for|de|del|la|en|et|und|y|e)$/;
+export const TOTAL =
+  /(^|\s|_)(total[e]?|totaal)($|\s|_)|gesamt|summe|összes(en|ítés)|összegezve|итог|tổng cộng|[总總][计計分]|合計/i;
 
 /** In the order in which they are tried. */
 const SHAPES: Record<PlainKind, Shape> = {
@@ -181,19 +170,6 @@ export function unexplainedDates(file: ExportFile): Column | undefined {
   if (!describesPeople(file.kind) || file.settings.kind !== undefined) return undefined;
   return otherColumns(file, file.roles).find(
     (column) => isBareDate(column) && !isAskedFor(file, column) && holdsTimes(file, column),
-  );
-}
-
-/** Whether a cell reads as a sentence, or holds an address or a phone number. */
-export function isFreeText(text: string): boolean {
-  const words = text.split(/\s+/).filter((word) => /\p{L}/u.test(word));
-  const lowerCase = words.filter((word) => /^\p{Ll}/u.test(word) && !JOINING_WORD.test(word));
-  return (
-    words.length >= 8 ||
-    (words.length >= 4 && lowerCase.length >= 2) ||
-    (words.length >= 3 && /\p{Ll}{3}[.!?]$/u.test(text)) ||
-    /[。！？]|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{16}/u.test(text) ||
-    CONTACT_DETAILS.some((pattern) => pattern.test(text))
   );
 }
 

@@ -93,8 +93,12 @@ export class RawFile {
     return course && !this.has('course') ? literal(course) : this.cell('course');
   }
 
+  get name(): string {
+    return `coalesce(nullif(concat_ws(' ', ${this.cell('firstName')}, ${this.cell('lastName')}), ''), ${this.cell('name')})`;
+  }
+
   get who(): string {
-    const name = `coalesce(nullif(concat_ws(' ', ${this.cell('firstName')}, ${this.cell('lastName')}), ''), ${this.cell('name')})`;
+    const { name } = this;
     return whoOf({ id: this.cell('learner'), email: this.cell('email'), name, user: this.cell('moodleId') });
   }
 

@@ -1,4 +1,5 @@
 // Moodle's downloads and plain files, in any mix. docs/importing.md says what they become.
+import { stat } from 'node:fs/promises';
 import { UserError } from '../../domain/errors.ts';
 import type { Progress } from '../../domain/progress.ts';
 import { listOf } from '../../domain/wording.ts';
@@ -8,24 +9,26 @@ import { loadLogs, loadLogstore } from '../moodle/load-logs.ts';
 import { passOnLogRows } from '../moodle/log-rows.ts';
 import type { ReadContext, Source } from '../source.ts';
 import type { Stage } from '../stage.ts';
-import { reportOf } from '../table/columns.ts';
 import { flagsGiven } from '../table/options.ts';
 import { refuseMostlyBadFiles } from '../validation.ts';
 import { assemble } from './assemble.ts';
 import { Calendar } from './calendar.ts';
 import { draftMapping } from './drafts.ts';
-import { objectionTo, otherColumns } from './headers.ts';
 import type { Override } from './linking.ts';
 import { loadEvents, loadTies } from './load-events.ts';
 import { loadCourseDates, loadModules, loadOverrides } from './load-lookups.ts';
 import { loadMarks } from './load-marks.ts';
 import { loadStandings } from './load-standings.ts';
 import { packMemory, unpackMemory, withEarlierMapping } from './memory.ts';
-import { describesPeople, isAskedFor, isFreeText, unexplainedDates } from './plain-layouts.ts';
-import { cellOf, RawFile } from './raw-file.ts';
+import { describesPeople, unexplainedDates } from './plain-layouts.ts';
+import { RawFile } from './raw-file.ts';
 import { isMoodle, type Kind } from './roles.ts';
+import { screenAttributes } from './screening.ts';
 import { understand, type Understanding } from './understand.ts';
 import { createWorkingTables } from './working-tables.ts';
+
+/** A file takes some thirty queries. Below this size, optimizing them costs DuckDB more than running them as written. */
+const SMALL_BYTES = 32 * 2 ** 10;
 
 export const moodle: Source = {
   description: "Moodle's logs, gradebooks and participants lists",
@@ -72,9 +75,11 @@ async function read(
   const found = { dates: [] as CourseSettings[], overrides: [] as Override[] };
   for (const [index, file] of understanding.files.entries()) {
     progress((0.7 * index) / understanding.files.length, `Reading ${file.name}`);
+    const isSmall = (await stat(file.path)).size < SMALL_BYTES;
+    await stage.run(`PRAGMA ${isSmall ? 'disable' : 'enable'}_optimizer`);
     await load(await RawFile.load(stage, file, mapping), context, found);
   }
-  await stage.run('DROP TABLE raw');
+  await stage.run('PRAGMA enable_optimizer; DROP TABLE raw');
   refuseMostlyBadFiles(stage);
   // Warnings are stored, and what was taken for headers may be a student's row.
   for (const { name } of understanding.unknown) {
@@ -120,30 +125,8 @@ async function load(
     courses: async () => (found.dates = found.dates.concat(await loadCourseDates(raw))),
     overrides: async () => (found.overrides = found.overrides.concat(await loadOverrides(raw))),
   };
-  if (describesPeople(raw.input.kind)) await screenAttributes(raw);
+  if (describesPeople(raw.input.kind)) await screenAttributes(raw, stored);
   await (loaders[raw.input.kind]?.(raw) ?? loadStandings(raw, stored));
-}
-
-/** Reads every row, since a column of remarks may be empty but for one. The report says why each is left out. */
-async function screenAttributes({ stage, input, file }: RawFile): Promise<void> {
-  if (input.settings.attributes) return;
-  const reports = stage.files[file].columns ?? [];
-  for (const column of otherColumns(input, input.roles).filter((each) => !isAskedFor(input, each))) {
-    let reason = objectionTo(column);
-    if (!reason) {
-      const cells = await stage.rows<{ cell: string }>(
-        `SELECT DISTINCT ${cellOf(column)} AS cell FROM raw WHERE ${cellOf(column)} IS NOT NULL`,
-      );
-      if (!cells.some(({ cell }) => isFreeText(cell))) continue;
-      reason = 'it holds a sentence, an address or a phone number';
-    }
-    input.attributes = input.attributes?.filter(({ position }) => position !== column.position);
-    reports[column.position] = reportOf(
-      column,
-      'LEFT_OUT',
-      `${reason}; "attributes" in the mapping keeps it`,
-    );
-  }
 }
 
 /** Read as a roster, a list of withdrawals would withdraw nobody. As an unknown file it has no kind in the draft. */

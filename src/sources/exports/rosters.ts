@@ -56,7 +56,7 @@ export async function chooseRosters(stage: Stage, calendar: Calendar): Promise<v
   }
   if (open.length > 0) {
     const ofMoodle = open.some(({ key }) => inMoodle.has(key))
-      ? " They are keyed by Moodle's ids. For student numbers, import it again with the gradebooks under another --name."
+      ? " They are keyed by Moodle's ids. Import the gradebooks too, and they are listed by their student numbers."
       : '';
     stage.warnings.push(
       `There is no roster or gradebook for ${listOf(open.map(titleOf))}, so whoever took part is enrolled, and a student who never came is missing.${ofMoodle}`,

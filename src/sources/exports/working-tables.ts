@@ -11,7 +11,7 @@ const WORKING_TABLES = {
    */
   standings: `${ABOUT_SOMEONE}, enrolls BOOLEAN, describes BOOLEAN, isParticipant BOOLEAN, downloaded TIMESTAMP,
     enrolled TIMESTAMP, withdrawn TIMESTAMP, outcome VARCHAR, result VARCHAR, grade DOUBLE, isTotal BOOLEAN, lacksTotal BOOLEAN,
-    isUndatedWithdrawal BOOLEAN`,
+    isUndatedWithdrawal BOOLEAN, statedStart DATE`,
   activity: `${ABOUT_SOMEONE}, kind VARCHAR, resource VARCHAR, resourceKind VARCHAR, resourceName VARCHAR,
     count DOUBLE, seconds INTEGER, isMoodle BOOLEAN`,
   /** `item` is an assessment's name, without its type. */

@@ -21,13 +21,14 @@ export const mooccube = {
   description: 'MOOCCube, as a zip or a folder with entities/user.json',
 
   takesColumnOptions: false,
+  takesMapping: true,
 
   recognizes: async (files) => (await releaseOf(files)) === 'mooccube',
 
-  async read(files, stage, progress, { stored }) {
+  async read(files, stage, progress, { stored, mapping }) {
     const release = new Release(files, stage, progress);
     await createWorkingTables(stage, stored);
-    await readUsers(release);
+    await readUsers(release, mapping);
     await readFurtherRegistrations(release);
     await readCatalog(release, { video_order: ['VARCHAR'], display_name: ['VARCHAR'] });
     await readListings(release);

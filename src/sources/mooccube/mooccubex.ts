@@ -13,13 +13,14 @@ export const mooccubex = {
   description: 'MOOCCubeX, as a zip or a folder with entities/user.json',
 
   takesColumnOptions: false,
+  takesMapping: true,
 
   recognizes: async (files) => (await releaseOf(files)) === 'mooccubex',
 
-  async read(files, stage, progress, { stored }) {
+  async read(files, stage, progress, { stored, mapping }) {
     const release = new Release(files, stage, progress);
     await createWorkingTables(stage, stored);
-    await readUsers(release);
+    await readUsers(release, mapping);
     await readCatalog(release, {
       field: ['VARCHAR'],
       resource: [{ resource_id: 'VARCHAR', titles: ['VARCHAR'] }],

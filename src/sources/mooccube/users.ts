@@ -1,5 +1,6 @@
 import { UserError } from '../../domain/errors.ts';
 import { countOf } from '../../domain/wording.ts';
+import type { Mapping } from '../mapping.ts';
 import type { Stage } from '../stage.ts';
 import { given, keyOf } from './keys.ts';
 import type { Release } from './release.ts';
@@ -12,8 +13,10 @@ const [YOUNGEST, OLDEST] = [10, 70];
 const [FIRST_YEAR, LAST_YEAR] = [2013, 2020];
 
 /** Fills `learners` and `registrations`, and keeps `users` for `addOwnAttributes`. */
-export async function readUsers(release: Release): Promise<void> {
+export async function readUsers(release: Release, { store = [], ...unused }: Mapping): Promise<void> {
   const { stage } = release;
+  if (Object.keys(unused).length > 0)
+    stage.warnings.push('Of the mapping only "store" was used, since the files have a fixed format.');
   await release.loadJson('user.json', 'users', {
     fields: {
       id: 'VARCHAR',
@@ -33,7 +36,8 @@ export async function readUsers(release: Release): Promise<void> {
     `CREATE OR REPLACE TABLE users AS SELECT * REPLACE (${keyOf('U_', 'id')} AS id) FROM users`,
   );
   await stage.keepDistinct('users', ['id']);
-  await stage.insert('learners', `SELECT id AS key, ${given('name')} AS name, file, row FROM users`);
+  const name = store.includes('names') ? given('name') : 'NULL';
+  await stage.insert('learners', `SELECT id AS key, ${name} AS name, file, row FROM users`);
 
   // Lists of two lengths do not say which time is whose.
   const areParallel = 'len(enroll_time) = len(course_order)';

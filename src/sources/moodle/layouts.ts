@@ -77,11 +77,12 @@ const logstore: Recognizer = (file) => {
 };
 
 const GRADE_COLUMN = /^(.+?)\s*[(（]([^()（）]+)[)）]$/;
-const REAL = /^(real|reale|brut|punkte|cijfer)$/i;
+const REAL = /^(real|reale|brut|punkte|echt|reell|valós|реална|実データ)$/i;
 const SHOWN_AS =
-  /^(real|reale|brut|punkte|cijfer|p(er|or|our)cent.*|prozent.*|letter|letra|lettre|lettera|note)$/i;
+  /^(real|reale|brut|punkte|echt|reell|valós|реална|実データ|p(er|or|our)cent.*|prozent.*|letter|letra|lettre|lettera|note)$/i;
 const COURSE_TOTAL =
-  /^(course total|totale? (del |do |du |da )?(curso?|cours|corso|disciplina)|kurs gesamt|summe für den kurs|cursustotaal|totaal cursus)$/i;
+  /^(course total|totale? (del |do |du |da )?(curso?|cours|corso|disciplina)|kurs gesamt|summe für den kurs|cursustotaal|kurzus összegezve)$/i;
+const HAS_TYPE = /[:：]/;
 const FEEDBACK = /feedback|retro|coment|comment|rückmeldung/i;
 /** As in `BIO101 Grades-20260302_0915-comma_separated`, or `BIO101 Calificaciones (2)`. */
 const FILE_ENDING =
@@ -110,11 +111,16 @@ const gradebook: Recognizer = (file, isStated) => {
   });
   // An activity's column starts with its type and a colon. No other total, and no position, shows the course's own.
   const totals = items.filter(
-    ({ label }) => !/[:：]/.test(label) && (TOTAL.test(label) || COURSE_TOTAL.test(label)),
+    ({ label }) => !HAS_TYPE.test(label) && (TOTAL.test(label) || COURSE_TOTAL.test(label)),
   );
   const total = totals.findLast(({ label }) => COURSE_TOTAL.test(label));
   if (total) roles.grade ??= file.columns[total.position];
-  const marks = items.filter((item) => !totals.includes(item) && item.position !== roles.grade?.position);
+  // Where the total is not known, any column without a type may be it. It may also be shown in a second way.
+  const gradeLabel = graded.find(({ position }) => position === roles.grade?.position)?.label;
+  const marks = items.filter(
+    (item) =>
+      !totals.includes(item) && item.label !== gradeLabel && (roles.grade ?? HAS_TYPE.test(item.label)),
+  );
   return { roles, spread: marks, course: stemOf(file.name).replace(FILE_ENDING, '') };
 };
 

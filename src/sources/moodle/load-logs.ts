@@ -6,6 +6,8 @@ import { actOfDescription, actOfEventName, found } from './acts.ts';
 const MODULE_LEVEL = 70;
 /** `A as B`, in the languages that are known. */
 const LOGGED_IN_AS = `' (as|como|als|come|com a|en tant que) '`;
+/** The types of grade item that are sums of others. Whatever one is called, its changes must date no mark. */
+const TOTAL_TYPES = '(course|category)';
 const IMPERSONATED = 'someone was logged in as another person';
 
 export async function loadLogs(raw: RawFile): Promise<void> {
@@ -24,7 +26,8 @@ export async function loadLogs(raw: RawFile): Promise<void> {
         CASE WHEN regexp_matches(description, '^User .*submission') THEN 'turnitin' END) AS moduleType,
       ${inText(/the discussion (?:with id )?'(\d+)'/)} AS discussion,
       ${inText(/grade item with id '(\d+)'/)} AS item,
-      ${inText(/grade item with id .* and name '(.*)' in the course/)} AS itemName
+      CASE WHEN NOT regexp_matches(description, 'of type ''${TOTAL_TYPES}''')
+        THEN ${inText(/grade item with id .* and name '(.*)' in the course/)} END AS itemName
     FROM (SELECT DISTINCT description FROM raw);
     INSERT INTO log_rows BY NAME
     SELECT descriptions.* EXCLUDE (description, course), coalesce(descriptions.course, ${raw.course}) AS course,
@@ -52,7 +55,8 @@ export async function loadLogstore(raw: RawFile): Promise<void> {
       CASE WHEN ${isModule} THEN ${raw.cell('module')} END AS module, CASE WHEN ${isModule} THEN ${moduleType} END AS moduleType,
       CASE act WHEN 'begin discussion' THEN ${object} WHEN 'reply' THEN ${inOther('discussionid', '"?(\\d+)')} END AS discussion,
       CASE act WHEN 'name item' THEN ${object} WHEN 'grade item' THEN ${inOther('itemid', '"?(\\d+)')} END AS item,
-      CASE act WHEN 'name item' THEN coalesce(try(json_extract_string(${other}, 'itemname')), ${inOther('itemname', '"(.*?)";')}) END AS itemName,
+      CASE WHEN act = 'name item' AND ${inOther('itemtype', `"${TOTAL_TYPES}"`)} IS NULL
+        THEN coalesce(try(json_extract_string(${other}, 'itemname')), ${inOther('itemname', '"(.*?)";')}) END AS itemName,
       file, row
     FROM raw`);
 }

@@ -9,7 +9,7 @@ import { loadCells } from './cells.ts';
 import type { Column, TableFile } from './columns.ts';
 import { declaredColumns } from './declared.ts';
 import { canonicalNumber } from './numbers.ts';
-import { type ColumnPlan, planColumns } from './plan.ts';
+import { type ColumnPlan, leaveOutFreeText, planColumns } from './plan.ts';
 import { holdsNames } from './privacy.ts';
 import { chooseSpellings } from './spellings.ts';
 
@@ -24,6 +24,7 @@ export async function addLearners(
   if (declared.key) await hashMembers(stage, secret, declared.key);
   const attributes = await stored.attributes();
   const plans = await planColumns(stage, input, declared, attributes);
+  await leaveOutFreeText(stage, plans, declared, attributes);
   stage.files[file].columns = plans.map(({ report }) => report);
   await readCells(stage, plans, attributes, await stored.outcomes());
 

@@ -5,6 +5,7 @@ import { countOf } from '../../domain/wording.ts';
 import type { Stage } from '../stage.ts';
 import { type Column, reportOf, type TableFile } from './columns.ts';
 import type { Declared } from './declared.ts';
+import { type Held, nameWordsOf, whyFreeText } from './free-text.ts';
 import {
   isMostlyNumbers,
   type Notation,
@@ -14,7 +15,7 @@ import {
   requireNumbers,
 } from './numbers.ts';
 import { isClassColumn, likelyOutcomes } from './outcome-column.ts';
-import { identifyingContent, isProtected } from './privacy.ts';
+import { holdsNames, identifyingContent, isProtected } from './privacy.ts';
 import { folded } from './spellings.ts';
 
 export interface ColumnPlan {
@@ -67,6 +68,37 @@ export async function planColumns(
     plans.push(plan);
   }
   return plans;
+}
+
+/** Of the categories that no option names and no earlier import stored. Call it after `planColumns`. */
+export async function leaveOutFreeText(
+  stage: Stage,
+  plans: ColumnPlan[],
+  { categories, protected: guarded }: Declared,
+  stored: StoredAttribute[],
+): Promise<void> {
+  const unasked = plans.filter(
+    ({ column, report }) =>
+      report.role === 'CATEGORY' &&
+      ![...categories, ...guarded].includes(column) &&
+      !storedAs(column, stored),
+  );
+  if (unasked.length === 0) return;
+  const valuesOf = ({ column }: ColumnPlan) =>
+    stage.rows<Held>(`
+      SELECT text, count(DISTINCT learner)::INTEGER AS people FROM cells JOIN members USING (row)
+      WHERE position = ${column.position} GROUP BY text`);
+  const names = [];
+  for (const plan of plans.filter(
+    ({ column, report }) => report.role === 'LEFT_OUT' && holdsNames(column.title),
+  ))
+    names.push((await valuesOf(plan)).map(({ text }) => text));
+  const people = await stage.count('(SELECT DISTINCT learner FROM members)');
+  const surroundings = { people, names: nameWordsOf(names.flat()) };
+  for (const plan of unasked) {
+    const reason = whyFreeText(plan.column.title, await valuesOf(plan), surroundings);
+    if (reason) plan.report = reportOf(plan.column, 'LEFT_OUT', `${reason}; --categories keeps it`);
+  }
 }
 
 async function planColumn(column: Column, evidence: Evidence): Promise<ColumnPlan> {

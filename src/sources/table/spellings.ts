@@ -32,6 +32,7 @@ function tidy(text: string): string {
   if (/^(true|false)$/i.test(text)) return text.toLowerCase();
   return text
     .replace(/^(-?\d+)[.,]00?$/, '$1')
+    .replace(/^(pass(ed)?|fail(ed)?|withdrawn|distinction)\.$/i, '$1')
     .replace(/\s+/g, ' ')
     .trim();
 }
