@@ -5,13 +5,22 @@ import type { Model } from '../domain/model.ts';
 import type { ScoringHeader } from '../domain/scoring.ts';
 import { courseChanges, listCourses } from '../store/courses.ts';
 import type { Database } from '../store/database.ts';
+import { requireDataset } from '../store/datasets.ts';
+import { requireModel } from '../store/models.ts';
 import { listScorings } from '../store/scorings.ts';
 import { type CourseDays, defaultDays, everyWeek, withWeekBefore } from './scoring-days.ts';
 
 type Habits = Pick<Model, 'day' | 'stageCount' | 'target'>;
 type Scored = Pick<ScoringHeader, 'day' | 'stale' | 'datasetRevision'>;
 
-/** With `onlyTouched`, a course that no import has changed since the training is left as its user had it. */
+/** The current models that follow the data. An attribute is inferred only when someone asks for it. */
+export async function currentScorers(database: Database, dataset: string): Promise<Model[]> {
+  const { currentModels } = await requireDataset(database, dataset);
+  const ids = currentModels.filter(({ target }) => target !== 'ATTRIBUTE').map(({ model }) => model);
+  return Promise.all(ids.map((id) => requireModel(database, id)));
+}
+
+/** With `onlyTouched`, a course that no import has changed since the training gets only its stale days. */
 export async function dueScorings(
   database: Database,
   model: Model,
@@ -24,8 +33,11 @@ export async function dueScorings(
   ]);
   return courses.flatMap((course) => {
     const changedIn = changes.get(course.key)?.changedIn ?? 0;
-    if (onlyTouched && changedIn <= model.datasetRevision) return [];
-    const days = dueDays({ ...course, changedIn }, model, scorings.get(course.key) ?? []);
+    const own = scorings.get(course.key) ?? [];
+    const days =
+      onlyTouched && changedIn <= model.datasetRevision
+        ? own.filter(({ stale }) => stale).map(({ day }) => day)
+        : dueDays({ ...course, changedIn }, model, own);
     return days.length > 0 ? { key: course.key, days } : [];
   });
 }

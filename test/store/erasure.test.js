@@ -282,6 +282,16 @@ it('deletes a dataset but for the job that did it, and serves a new one of its n
   expect(await risks(other)).toHaveLength(3);
 });
 
+it('makes an import wait for a deletion that was asked for earlier', async () => {
+  const deletion = await createJob(app.database, await deletionJob(app.database, 'dataset', other));
+  const later = await createJob(app.database, await importing(other));
+  expect(await startJob(app.database, later)).toBe('QUEUED');
+  await cancelJob(app.database, deletion.id);
+  expect(await startJob(app.database, later)).toBe('RUNNING');
+  await cancelJob(app.database, later.id);
+  await releaseJob(app.database, later);
+});
+
 it('lets an import complete a deletion that was killed, which then never resumes', async () => {
   const killed = await createJob(app.database, await deletionJob(app.database, 'dataset', dataset));
   await hideDataset(app.database, killed);

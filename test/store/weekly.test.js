@@ -2,7 +2,8 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { strFromU8, unzipSync } from 'fflate';
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, vi } from 'vitest';
+import { run as report } from '../../src/cli/commands/report.ts';
 import { trainAndScore } from '../../src/cli/first-predictions.ts';
 import { rescoreTouched } from '../../src/cli/rescoring.ts';
 import { dateOfDay } from '../../src/domain/calendar.ts';
@@ -21,7 +22,13 @@ import { useServices } from '../support/services.js';
 const app = useServices();
 const dataset = uniqueName();
 const run = (request) => runHere(app.database, request);
-const workspace = () => ({ ...app, runJob: (_title, request) => run(request) });
+const workspace = () => ({
+  ...app,
+  interrupted: new Promise(ignore),
+  runJob: (_title, request) => run(request),
+});
+// For a command that runs in this process.
+vi.mock('../../src/cli/workspace.ts', () => ({ withWorkspace: (_device, use) => use(workspace()) }));
 let model;
 
 const past = (changes) => courseTables({ key: 'AAA-2013J', length: 28, until: 28, ...changes });
@@ -140,6 +147,19 @@ it('writes a private spreadsheet for each running course, in which text stays te
   const row = rows.find((each) => each['Student number'] === '007');
   expect(Number(row['Change since last week'])).toBeCloseTo((await risksAt(24)) - (await risksAt(17)), 4);
   expect(rows.map((each) => each['Student number'])).toContain("'=1+1");
+});
+
+it('rescores in `report`, and leaves the change blank for a model of one day', async () => {
+  const settings = { epochs: 1 };
+  const input = { dataset, architecture: 'LOGISTIC', target: 'FAIL', day: 14, device: 'CPU', settings };
+  const { model: oneDay } = await run(trainingJob(app.database, input));
+  await run(predictionJob(app.database, { model: oneDay, courses: 'CCC*', days: [7, 14], device: 'CPU' }));
+  await add(running('CCC-2014J', 17, 30));
+  const out = newFolder();
+  const options = { dataset, out, model: oneDay, courses: 'CCC*', csv: true, reasons: 0, device: 'CPU' };
+  expect(await scoredBy(() => report(options))).toEqual(['CCC-2014J 14', 'CCC-2014J 17']);
+  const rows = parse(await readFile(path.join(out, 'CCC-2014J.csv')), { bom: true, columns: true });
+  expect(new Set(rows.map((row) => row['Change since last week']))).toEqual(new Set(['']));
 });
 
 it("takes a forgotten learner out of a model's folds", async () => {
