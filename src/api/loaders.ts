@@ -20,7 +20,7 @@ import { listDatasets } from '../store/datasets.ts';
 import { enrollmentDetails, type EnrollmentKey, enrollmentsOfLearners } from '../store/enrollments.ts';
 import { followUpsOfCourses, followUpsOfEnrollments } from '../store/follow-ups.ts';
 import { listJobs } from '../store/jobs.ts';
-import { type LearnerKey, learnersByKey, ownAttributes } from '../store/learners.ts';
+import { type LearnerKey, learnersByKey, learnersByNumber, ownAttributes } from '../store/learners.ts';
 import { readDocument } from '../store/model-documents.ts';
 import { listModels, noSuchModel, readModelStandings, scoringRevisions } from '../store/models.ts';
 import { readRules } from '../store/rules.ts';
@@ -101,6 +101,10 @@ export function createLoaders(database: Database, memoryNow: () => Promise<Memor
     (keys: readonly LearnerKey[]) => learnersByKey(database, keys),
     ({ dataset: name, key }) => ({ dataset: name, key }),
   );
+  const numbered = rowLoader(
+    (keys: readonly LearnerKey[]) => learnersByNumber(database, keys),
+    ({ dataset: name, studentNumber }) => ({ dataset: name, key: studentNumber ?? '' }),
+  );
   let secret: Promise<string> | undefined;
   const predictionReads = new Barrier();
   const inferred = rowsLoader(
@@ -167,10 +171,11 @@ export function createLoaders(database: Database, memoryNow: () => Promise<Memor
     ...experimentLoaders(database),
 
     learner,
-    /** For what a user typed: a key, or the e-mail address or name that a key is the hash of. */
+    /** For what a user typed: a key, a student number, or the e-mail address or name that a key is the hash of. */
     learnerCalled: async (name: string, text: string) => {
       const keys = keysFor(await (secret ??= keySecret()), text);
-      return (await Promise.all(keys.map((key) => learner({ dataset: name, key })))).find(Boolean) ?? null;
+      const found = (await Promise.all(keys.map((key) => learner({ dataset: name, key })))).find(Boolean);
+      return found ?? numbered({ dataset: name, key: text });
     },
     ownAttributes: rowsLoader(
       (keys: readonly LearnerKey[]) => ownAttributes(database, keys),

@@ -29,6 +29,7 @@ import { ModelResolver } from './model/resolver.ts';
 import { NodeResolver } from './node/resolver.ts';
 import { CourseTiesResolver, EnrollmentPeersResolver } from './peer/resolver.ts';
 import { ScoringResolver } from './prediction/resolver.ts';
+import { PredictionStalenessResolver, ScoringStalenessResolver } from './prediction/staleness.ts';
 import { CourseProjectionResolver, DatasetProjectionResolver } from './projection/resolver.ts';
 import { CourseShapResolver, EnrollmentShapResolver, ModelShapResolver } from './shap/resolver.ts';
 import { ResourceResolver, VideoResolver } from './resource/resolver.ts';
@@ -47,6 +48,8 @@ export const schema = buildSchemaSync({
     CourseResolver,
     EnrollmentResolver,
     ScoringResolver,
+    ScoringStalenessResolver,
+    PredictionStalenessResolver,
     ModelResolver,
     JobResolver,
     ...EXPERIMENT_RESOLVERS,

@@ -47,6 +47,16 @@ export function standingChanges(stored: CourseRecord | null, merged: CourseRecor
   });
 }
 
+/** The learners of whose enrollment anything changes, and from which day. Some networks read that in their other courses. */
+export function enrollmentChanges(stored: CourseRecord | null, merged: CourseRecord) {
+  const earlier = new Map(stored?.enrollments.map((record) => [record.learner, record]));
+  return merged.enrollments.flatMap((after) => {
+    const before = earlier.get(after.learner);
+    const day = before ? enrollmentChange(before, after) : (after.registeredDay ?? ALWAYS);
+    return day === NO_DAY ? [] : { course: merged.key, learner: after.learner, day };
+  });
+}
+
 function isLabeled({ outcome, grade }: EnrollmentRecord): boolean {
   return outcome !== null || grade !== null;
 }

@@ -143,6 +143,8 @@ export interface CourseRecord extends Course {
 export interface Learner {
   key: string;
   name: string | null;
+  /** Of someone who was first imported without it, and so has another key. */
+  studentNumber?: string | null;
 }
 
 export interface LearnerRecord extends Learner {

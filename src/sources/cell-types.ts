@@ -32,7 +32,7 @@ export function optional(type: CellType): CellType {
   return { ...type, optional: true };
 }
 
-/** Takes `12`, `12.0` and `1,234`. `1.000` might be one or a thousand, so it is refused. */
+/** Takes `12`, `12.0`, `1,234` and `1.2E+01`. `1.000` might be one or a thousand, so it is refused. */
 export function wholeNumber(least: number, most: number): CellType {
   const number = (cell: string) => `CASE
     WHEN try_cast(${cell} AS BIGINT)::VARCHAR = ${cell} THEN try_cast(${cell} AS BIGINT)
@@ -40,6 +40,8 @@ export function wholeNumber(least: number, most: number): CellType {
       THEN try_cast(regexp_replace(replace(${cell}, '−', '-'), '[.,].*', '') AS BIGINT)
     WHEN regexp_full_match(${cell}, '[1-9]\\d{0,2}([.,\\s\\pZ]\\d{3})+') AND NOT regexp_full_match(${cell}, '\\d+[.,]000')
       THEN try_cast(regexp_replace(${cell}, '\\D', '', 'g') AS BIGINT)
+    WHEN regexp_full_match(${cell}, '-?\\d(\\.\\d+)?[eE]\\+\\d+') AND try_cast(${cell} AS DOUBLE) % 1 = 0
+      THEN try_cast(try_cast(${cell} AS DOUBLE) AS BIGINT)
   END`;
   return {
     parse: (cell) => within(number(cell), least, most),

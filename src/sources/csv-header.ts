@@ -19,6 +19,8 @@ export interface Sample {
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
+/** As `csv.ts` reads it. */
+const FULL_WIDTH_CELL = /^-?[！-～][ -~！-～\u3000]*$/;
 const SAMPLED_BYTES = 262_144;
 const SAMPLED_ROWS = 100;
 
@@ -33,7 +35,9 @@ export async function sampleRows(file: string): Promise<Sample[]> {
       relax_column_count: true,
       skip_records_with_error: true,
       to: SAMPLED_ROWS,
-    }).map((cells) => cells.map((cell) => cell.trim())),
+    }).map((cells) =>
+      cells.map((cell) => cell.trim().replace(FULL_WIDTH_CELL, (wide) => wide.normalize('NFKC'))),
+    ),
   }));
 }
 

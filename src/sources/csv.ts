@@ -34,6 +34,8 @@ export interface CsvColumn {
 }
 
 const MISSING = ['', '?', 'NA', 'N/A', 'n/a', '#N/A', 'NaN', 'nan', 'NULL', 'null'];
+/** The forms of ASCII that an East Asian keyboard types. */
+const FULL_WIDTH = String.fromCharCode(0x3000, ...Array.from({ length: 94 }, (_, index) => 0xff01 + index));
 const LONGEST_LINE_BYTES = 1_000_000;
 
 /**
@@ -146,14 +148,19 @@ function rawRows({ path, header }: CsvFile): string {
 /** The layout's columns, `row`, `endsWithRow`, and `problem`, which says what is wrong with a row if anything is. */
 function typedRows(input: CsvFile, wanted: CsvColumn[], onBadRow: CsvLayout['onBadRow']): string {
   const columns = wanted.map((column, index) => ({ ...column, cell: `cell${index}` }));
-  const cells = columns.map(({ position, cell, missing = [] }) => {
+  // Each step is a query of its own. An alias within one is written out at every use, and planning that takes
+  // longer than reading a small file.
+  const texts = columns.map(({ position, cell }) => {
     const text = `c${position}`;
     // Trimming decodes the text, which for millions of cells costs more than all the rest.
-    const trimmed = `CASE WHEN ${text} < '!' OR suffix(${text}, ' ') OR suffix(${text}, chr(160)) THEN trim(${text}) ELSE ${text} END`;
-    return `${trimmed} AS text_${cell},
-      CASE WHEN text_${cell} NOT IN (${MISSING.map(literal).join(', ')}) THEN text_${cell} END AS given_${cell},
-      CASE WHEN NOT ${isAnyOf(`given_${cell}`, missing)} THEN given_${cell} END AS ${cell}`;
+    return `CASE WHEN ${text} < '!' OR suffix(${text}, ' ') OR suffix(${text}, chr(160)) THEN trim(${text})
+      WHEN ${isFullWidth(text)} THEN trim(translate(${text}, ${literal(FULL_WIDTH)}, ${literal(FULL_WIDTH.normalize('NFKC'))})) ELSE ${text} END AS text_${cell}`;
   });
+  const isGiven = (cell: string) => `text_${cell} NOT IN (${MISSING.map(literal).join(', ')})`;
+  const cells = columns.map(
+    ({ cell, missing = [] }) =>
+      `CASE WHEN ${isGiven(cell)} AND NOT ${isAnyOf(`text_${cell}`, missing)} THEN text_${cell} END AS ${cell}`,
+  );
   const problems = columns.map(({ name, title, type, cell }) => {
     const shown = onBadRow === 'stop' ? `|| ', but "' || left(${cell}, 40) || '"'` : '';
     return `${type.optional ? '' : `WHEN ${cell} IS NULL THEN ${literal(`${title} is missing`)}`}
@@ -173,8 +180,14 @@ function typedRows(input: CsvFile, wanted: CsvColumn[], onBadRow: CsvLayout['onB
       ${problems.join(' ')} END AS problem
     FROM (
       SELECT *, ${columns.map(({ name, type, cell }) => `${type.parse(cell)} AS ${identifier(name)}`).join(', ')}
-      FROM (SELECT ${cells.join(', ')}, c${lastRead} IS NULL AS isShort, ${endsWithRow(`c${lastRead}`, input.header)} AS endsWithRow, surplus, (row_number() OVER ())::INTEGER AS row FROM ${rawRows(input)} WHERE NOT ${isBlankLine(input.header)}))
-    WHERE coalesce(${columns.map(({ cell }) => `given_${cell}`).join(', ')}) IS NOT NULL AND NOT (${repeatsHeader.join(' AND ')})`;
+      FROM (SELECT *, ${cells.join(', ')}
+        FROM (SELECT ${texts.join(', ')}, c${lastRead} IS NULL AS isShort, ${endsWithRow(`c${lastRead}`, input.header)} AS endsWithRow, surplus, (row_number() OVER ())::INTEGER AS row FROM ${rawRows(input)} WHERE NOT ${isBlankLine(input.header)})))
+    WHERE CASE WHEN ${repeatsHeader.join(' AND ')} THEN false ELSE ${columns.map(({ cell }) => isGiven(cell)).join(' OR ')} END`;
+}
+
+/** Text in Chinese or Japanese keeps its punctuation. The comparisons spare nearly every cell the pattern. */
+function isFullWidth(text: string): string {
+  return `CASE WHEN ${text} >= '！' OR ${text} BETWEEN '-！' AND '-｟' THEN regexp_full_match(${text}, '[ -~！-～\\x{3000}]+') END`;
 }
 
 /** A line of spaces is no row, and must not change the numbers of the rest, which may be their keys. */
@@ -191,8 +204,9 @@ function endsWithRow(text: string, { delimiter, titles }: Header): string {
 /** In any letter case, and `100.0` is `100`. */
 function isAnyOf(cell: string, values: string[]): string {
   const asNumber = (text: string) => `try_cast(replace(${text}, ',', '.') AS DOUBLE)`;
-  const tests = values
-    .map(literal)
-    .map((value) => `lower(${cell}) = lower(${value}) OR (${asNumber(cell)} = ${asNumber(value)}) IS TRUE`);
+  const tests = values.flatMap((value) => [
+    `lower(${cell}) = lower(${literal(value)})`,
+    ...(/\d/.test(value) ? [`(${asNumber(cell)} = ${asNumber(literal(value))}) IS TRUE`] : []),
+  ]);
   return `(${['false', ...tests].join(' OR ')})`;
 }

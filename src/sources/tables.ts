@@ -20,7 +20,7 @@ export const TABLES = {
   course_schools: { course: 'VARCHAR', school: 'VARCHAR' },
   course_fields: { course: 'VARCHAR', field: 'VARCHAR' },
   /** Only needed for names, and for people without a course: an enrollment is enough to make a learner. */
-  learners: { key: 'VARCHAR', name: 'VARCHAR' },
+  learners: { key: 'VARCHAR', name: 'VARCHAR', studentNumber: 'VARCHAR' },
   enrollments: {
     course: 'VARCHAR',
     learner: 'VARCHAR',

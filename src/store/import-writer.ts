@@ -9,7 +9,7 @@ import {
   type ResourceAliases,
   type School,
 } from '../domain/course.ts';
-import { ALWAYS, standingChanges, type Touch, touchOf } from '../domain/course-touch.ts';
+import { ALWAYS, enrollmentChanges, standingChanges, type Touch, touchOf } from '../domain/course-touch.ts';
 import type { ImportReport } from '../domain/dataset.ts';
 import { dayOrNull } from '../domain/days.ts';
 import { UserError } from '../domain/errors.ts';
@@ -17,6 +17,7 @@ import { groupBy } from '../domain/group-by.ts';
 import type { Job } from '../domain/job.ts';
 import { type CourseChange, mergeCourse } from '../domain/merge-course.ts';
 import type { AttributeKind } from '../domain/stored-dataset.ts';
+import { ARCHITECTURES } from '../models/registry.ts';
 import { listCourses, readCourse } from './courses.ts';
 import type { Database, Parameters, RunQuery } from './database.ts';
 import { sweep } from './deletion.ts';
@@ -24,6 +25,8 @@ import { writeEnrollments } from './import-enrollments.ts';
 import { NodeIds, valueKey } from './import-node-ids.ts';
 import { publish } from './jobs.ts';
 import { searchable } from './learners.ts';
+
+const READING_ACROSS = Object.keys(ARCHITECTURES).filter((name) => ARCHITECTURES[name].readsOtherCourses);
 
 /** Writes one import. Every write merges with what is stored, so running it again after a crash completes it. */
 export class ImportWriter {
@@ -41,6 +44,8 @@ export class ImportWriter {
     private changed: boolean,
     /** Those that were there before, by key. */
     private readonly storedCourses: Map<string, Course>,
+    /** Whether a network that reads other courses has scored any. */
+    private readonly isReadAcross: boolean,
   ) {
     this.ids = new NodeIds(database, job.dataset);
   }
@@ -66,21 +71,27 @@ export class ImportWriter {
     await database.write('import/begin', { dataset, simulated, job: job.id });
     if (secretCheck !== null) await database.write('import/secret-check', { dataset, secretCheck });
     const courses = await listCourses(database, [dataset]);
+    const [{ isScored }] = await database.read<{ isScored: boolean }>('import/is-scored-by', {
+      dataset,
+      architectures: READING_ACROSS,
+    });
     // An import that stopped halfway may have changed what this one will find unchanged.
     return new ImportWriter(
       database,
       job,
       before?.updating ?? true,
       new Map(courses.map((course) => [course.key, course])),
+      isScored,
     );
   }
 
   async writeLearners(learners: LearnerRecord[]): Promise<void> {
     const { dataset } = this.job;
     const valueIds = await this.ids.ofValues(learners);
-    const rows = learners.map(({ key, name, attributes }) => ({
+    const rows = learners.map(({ key, name, studentNumber = null, attributes }) => ({
       key,
       name,
+      studentNumber,
       searchText: searchable(`${key} ${name ?? ''}`).trim(),
       values: attributes.map((each) => valueIds.get(valueKey(each))),
     }));
@@ -127,6 +138,7 @@ export class ImportWriter {
     const changes: CourseChange[] = [];
     const touches: Touch[] = [];
     const standings = [];
+    const across = [];
     for (const course of incoming) {
       const stored = await this.readStored(course);
       const change = mergeCourse(stored, course);
@@ -134,6 +146,7 @@ export class ImportWriter {
       changes.push(change);
       touches.push(touchOf(stored, change.course));
       if (this.storedCourses.size > 0) standings.push(standingChanges(stored, change.course));
+      if (this.isReadAcross) across.push(enrollmentChanges(stored, change.course));
     }
     if (changes.length === 0) return;
     this.changed = true;
@@ -145,6 +158,7 @@ export class ImportWriter {
       ),
     );
     await this.touchElsewhere(standings.flat());
+    await this.touchAcross(across.flat());
 
     await writeEnrollments(this.database, this.job.dataset, this.ids, changes);
   }
@@ -252,6 +266,12 @@ export class ImportWriter {
     const parameters = { dataset: this.job.dataset, changes };
     const touches = await this.database.read<Touch>('import/touched-elsewhere', parameters);
     await this.oneAtATime(() => this.database.transaction((run) => this.note(run, touches)));
+  }
+
+  private async touchAcross(changes: ReturnType<typeof enrollmentChanges>): Promise<void> {
+    if (changes.length === 0) return;
+    const parameters = { dataset: this.job.dataset, changes, architectures: READING_ACROSS };
+    await this.oneAtATime(() => this.database.write('import/touch-across', parameters));
   }
 
   private touchOfAllDays(key: string, isLabeled = true): Touch[] {

@@ -14,7 +14,12 @@ export function learnersByKey(database: Database, keys: readonly LearnerKey[]): 
   return database.read('learners/by-key', { keys });
 }
 
-/** The stored key of whoever each text names: by their key, or by the address or name that it is the hash of. */
+/** Those with a `studentNumber` beside their key. Here each `key` is such a number. */
+export function learnersByNumber(database: Database, keys: readonly LearnerKey[]): Promise<StoredLearner[]> {
+  return database.read('learners/by-number', { keys });
+}
+
+/** The stored key of whoever each text names: by their key or student number, or by the address or name that it is the hash of. */
 export async function storedKeys(
   database: Database,
   dataset: string,
@@ -27,7 +32,11 @@ export async function storedKeys(
     candidates.flat().map((key) => ({ dataset, key })),
   );
   const known = new Set(learners.map(({ key }) => key));
-  return candidates.map((keys) => keys.find((key) => known.has(key)) ?? null);
+  const found = candidates.map((keys) => keys.find((key) => known.has(key)));
+  const numbers = texts.flatMap((key, index) => (found[index] === undefined ? { dataset, key } : []));
+  const numbered = numbers.length > 0 ? await learnersByNumber(database, numbers) : [];
+  const keyOf = new Map(numbered.map(({ key, studentNumber }) => [studentNumber, key]));
+  return texts.map((text, index) => found[index] ?? keyOf.get(text) ?? null);
 }
 
 /** The values that name no course. */

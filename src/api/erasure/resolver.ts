@@ -14,6 +14,7 @@ import {
 import type { Dataset } from '../../domain/dataset.ts';
 import type { Job } from '../../domain/job.ts';
 import { allowLearners, deletionJob, forgettingJob } from '../../jobs/erasure-requests.ts';
+import { rescoreAfter } from '../../jobs/rescore-after.ts';
 import { countForgotten } from '../../store/forgotten.ts';
 import type { Context } from '../context.ts';
 import { DatasetType } from '../dataset/type.ts';
@@ -61,10 +62,11 @@ export class ErasureResolver {
 
   @Mutation(() => JobType, {
     description:
-      'Starts deleting a model, with its scorings and jobs. If it was current, another takes its place.',
+      'Starts deleting a model, with its scorings and jobs. If it was current, another takes its place, and scores what imports have changed.',
   })
   async deleteModel(@Arg('id', () => ID) id: string, @Ctx() { services }: Context): Promise<Job> {
-    return services.queue.submit(await deletionJob(services.database, 'model', id));
+    const job = await services.queue.submit(await deletionJob(services.database, 'model', id));
+    return rescoreAfter(services, job);
   }
 
   @Mutation(() => JobType, { description: 'Starts deleting an experiment, with its job.' })

@@ -50,6 +50,13 @@ export class LearnerType {
   @Field(() => String, { description: "The source's own id." })
   key!: string;
 
+  @Field(() => String, {
+    nullable: true,
+    description:
+      'Of someone who was first imported without it, and so has another `key`. It finds them as that does.',
+  })
+  studentNumber!: string | null;
+
   @Field(() => String, { nullable: true, description: 'Null where the source has no names.' })
   name!: string | null;
 }

@@ -15,6 +15,7 @@ import { reasonsFor } from './reasons.ts';
 
 /** Under GraphQL's names for an enrollment. */
 export interface Warning extends FollowUpStatus {
+  /** Its `key` is the one that people know: the student number, where that came later. */
   learner: { key: string; name: string | null };
   course: { key: string };
   prediction: {
@@ -52,7 +53,7 @@ export async function warningsIn(
       reasonsFor(context, prediction, { first: reasonCount }),
     ]);
     return {
-      learner: { key: learner, name: required(person).name },
+      learner: { key: required(person).studentNumber ?? learner, name: required(person).name },
       course: { key: course },
       prediction: { day: prediction.day, date, risk: prediction.risk, change, reasons },
       ...statusOf(followUps),

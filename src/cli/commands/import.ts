@@ -3,6 +3,7 @@ import { NOTHING_STORED } from '../../domain/stored-dataset.ts';
 import { importJob } from '../../jobs/requests.ts';
 import type { ReadRequest } from '../../sources/read.ts';
 import { requireDataset } from '../../store/datasets.ts';
+import { Forgotten } from '../../store/forgotten.ts';
 import type { NewJob } from '../../store/jobs.ts';
 import { openStoredDataset } from '../../store/stored-dataset.ts';
 import { importReport } from '../import-report.ts';
@@ -32,9 +33,13 @@ export async function run(paths: string[], { name, dryRun: isDry, ...options }: 
   const request = (await importJob({ ...options, name: name ?? 'dry run', paths })).request as ReadRequest;
   const { dryRun } = await import('../dry-run.ts');
   // Only a dataset that is there already needs the database.
-  if (name === undefined) return dryRun(request, NOTHING_STORED, options);
+  if (name === undefined) return dryRun(request, { stored: NOTHING_STORED }, options);
   return withWorkspace(null, async ({ database }) =>
-    dryRun(request, await openStoredDataset(database, name), options),
+    dryRun(
+      request,
+      { stored: await openStoredDataset(database, name), forgotten: await Forgotten.open(database, name) },
+      options,
+    ),
   );
 }
 

@@ -47,7 +47,8 @@ export const handle: Handler = async (database, job, progress) => {
     ({ learner, attributes }) =>
       attributes.flatMap(({ value }) => (value.includes('@') ? { key: learner, name: value } : [])),
   );
-  const learners = [...named, ...addresses, ...keys.map((key) => ({ key, name: null }))];
+  const numbers = named.map(({ key, studentNumber = null }) => ({ key, name: studentNumber }));
+  const learners = [...named, ...numbers, ...addresses, ...keys.map((key) => ({ key, name: null }))];
   const secret = await keySecret();
   await forgetting.redactTexts(database, dataset, redactor(learners, secret));
   await forgetting.rewriteMemory(database, dataset, (entries) => memoryWithout(entries, keys, secret));
