@@ -99,7 +99,7 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   },
   CourseStage: { shares: forOutsiders(withholding.sharesWithheld), metrics: { needs: 'LEARNERS' } },
   Scoring: {
-    ...each('id day date model course', AS_ITS_TYPES),
+    ...each('id day date stale model course', AS_ITS_TYPES),
     // From one day to the next, it gives how many left.
     learnerCount: { needs: 'LEARNERS' },
     risks: { ...forOutsiders(withholding.risksWithheld), check: withholding.requireUsualThreshold },
