@@ -85,7 +85,12 @@ export interface Submission {
   score: number | null;
   /** Carried over from an earlier attempt at the course. */
   banked: boolean;
+  /** Where statements gave it: each of that day, from the earliest. The last gives `score`. */
+  attempts?: Attempt[];
 }
+
+/** `statement` is an id as in a log. */
+export type Attempt = [time: number, statement: number, score: number];
 
 /** An interaction with another learner of the same course. */
 export interface Tie {
@@ -93,6 +98,8 @@ export interface Tie {
   layer: string;
   day: number | null;
   weight: number;
+  /** Where statements gave it: their ids as in a log, in order. Each weighs 1. */
+  statements?: number[];
 }
 
 /** What a source's own name for an outcome amounts to. */
@@ -114,10 +121,19 @@ export interface EnrollmentRecord extends Enrollment {
   attributes: AttributeValue[];
   submissions: Submission[];
   ties: Tie[];
+  /** What an import takes back of the stored enrollment. It is never stored itself. */
+  retraction?: Retraction;
   /** All of the learner's enrollments, from the earliest course. Read only for a model that needs them. */
   stays?: Stay[];
   /** How the learner's other enrollments went. Read only for a model that needs them. */
   otherRuns?: OtherRun[];
+}
+
+export interface Retraction {
+  /** The ids of those that were voided. */
+  statements: number[];
+  /** Whether the learner has not left after all. */
+  withdrawal: boolean;
 }
 
 /** Its days are those of its own course. */

@@ -6,19 +6,21 @@ const VERSION = 1;
 const WHOLE_DAYS = 1;
 const HAS_SECONDS = 2;
 const HAS_SPANS = 4;
+const HAS_IDS = 8;
 const MOST_BYTES_A_NUMBER = 8;
 
 const NO_EVENTS = Uint8Array.of(VERSION, WHOLE_DAYS, 0);
 
 export function encodeLog(log: EventLog): Uint8Array {
   if (log.time.length === 0) return NO_EVENTS;
-  const { time, resource, kind, count, seconds, spanStart, spanEnd } = log;
+  const { time, resource, kind, count, seconds, spanStart, spanEnd, id } = log;
   const wholeDays = time.every((value) => value % SECONDS_PER_DAY === 0);
   const hasSeconds = seconds.some((value) => value > 0);
   const hasSpans = spanEnd.some((value) => value > 0);
+  const hasIds = id.some((value) => value > 0);
   const unit = wholeDays ? SECONDS_PER_DAY : 1;
 
-  const bytes = Buffer.allocUnsafe(2 + (1 + 7 * time.length) * MOST_BYTES_A_NUMBER);
+  const bytes = Buffer.allocUnsafe(2 + (1 + 8 * time.length) * MOST_BYTES_A_NUMBER);
   let offset = 0;
   // Arithmetic, not shifts: a count may exceed 32 bits.
   const write = (value: number) => {
@@ -27,7 +29,12 @@ export function encodeLog(log: EventLog): Uint8Array {
   };
 
   write(VERSION);
-  write((wholeDays ? WHOLE_DAYS : 0) | (hasSeconds ? HAS_SECONDS : 0) | (hasSpans ? HAS_SPANS : 0));
+  write(
+    (wholeDays ? WHOLE_DAYS : 0) |
+      (hasSeconds ? HAS_SECONDS : 0) |
+      (hasSpans ? HAS_SPANS : 0) |
+      (hasIds ? HAS_IDS : 0),
+  );
   write(time.length);
   for (let event = 0; event < time.length; event++) {
     const step = (time[event] - (event > 0 ? time[event - 1] : 0)) / unit;
@@ -40,6 +47,7 @@ export function encodeLog(log: EventLog): Uint8Array {
       write(spanStart[event]);
       write(spanEnd[event]);
     }
+    if (hasIds) write(id[event]);
   }
   return new Uint8Array(bytes.subarray(0, offset));
 }
@@ -64,8 +72,8 @@ export function decodeLog(bytes: Uint8Array): EventLog {
   }
   const flags = read();
   const unit = flags & WHOLE_DAYS ? SECONDS_PER_DAY : 1;
-  const [hasSeconds, hasSpans] = [(flags & HAS_SECONDS) > 0, (flags & HAS_SPANS) > 0];
-  const log = allocateLog(read(), { hasSeconds, hasSpans });
+  const [hasSeconds, hasSpans, hasIds] = [HAS_SECONDS, HAS_SPANS, HAS_IDS].map((flag) => (flags & flag) > 0);
+  const log = allocateLog(read(), { hasSeconds, hasSpans, hasIds });
   for (let event = 0, time = 0; event < log.time.length; event++) {
     const step = read();
     time += unit * (step % 2 === 0 ? step / 2 : -(step + 1) / 2);
@@ -78,6 +86,7 @@ export function decodeLog(bytes: Uint8Array): EventLog {
       log.spanStart[event] = read();
       log.spanEnd[event] = read();
     }
+    if (hasIds) log.id[event] = read();
   }
   return log;
 }

@@ -6,7 +6,7 @@ export const NO_RESOURCE = -1;
 export const SPAN_UNITS_PER_SECOND = 10;
 
 /**
- * One enrollment's events as columns, ordered by time, resource, kind and span, with no two alike in all four.
+ * One enrollment's events as columns, ordered by time, resource, kind, span and id, with no two alike in all five.
  * Logs share columns, so only whoever allocates one may write to it.
  */
 export interface EventLog {
@@ -16,12 +16,15 @@ export interface EventLog {
   resource: Int32Array;
   /** A position in the course's `kinds`. */
   kind: Int32Array;
+  /** 0 in a row that only adds a span to the event of its time. */
   count: Float64Array;
   /** Whole seconds spent, or 0 where the source does not say. */
   seconds: Int32Array;
   /** The part of a video that was played, in tenths of a second. Both are 0 where the source does not say. */
   spanStart: Int32Array;
   spanEnd: Int32Array;
+  /** 53 bits of a hash of the source's id for the event, or 0 where it has none. */
+  id: Float64Array;
 }
 
 const NOTHING = new Int32Array(0);
@@ -34,19 +37,24 @@ const EMPTY_LOG: EventLog = {
   seconds: NOTHING,
   spanStart: NOTHING,
   spanEnd: NOTHING,
+  id: new Float64Array(0),
 };
 
-let sharedZeros = NOTHING;
+let sharedZeros = new ArrayBuffer(0);
 
-function zeros(length: number): Int32Array {
-  if (length > sharedZeros.length) sharedZeros = new Int32Array(2 * length);
-  return sharedZeros.subarray(0, length);
+function zeros(length: number): ArrayBuffer {
+  const bytes = length * Float64Array.BYTES_PER_ELEMENT;
+  if (bytes > sharedZeros.byteLength) sharedZeros = new ArrayBuffer(2 * bytes);
+  return sharedZeros;
 }
 
 /** A column that the log is said to lack is a view of shared zeros, and must not be written to. */
-export function allocateLog(length: number, { hasSeconds = true, hasSpans = true } = {}): EventLog {
+export function allocateLog(
+  length: number,
+  { hasSeconds = true, hasSpans = true, hasIds = true } = {},
+): EventLog {
   if (length === 0) return EMPTY_LOG;
-  const absent = hasSeconds && hasSpans ? NOTHING : zeros(length);
+  const absent = hasSeconds && hasSpans ? NOTHING : new Int32Array(zeros(length), 0, length);
   return {
     time: new Int32Array(length),
     resource: new Int32Array(length),
@@ -55,6 +63,7 @@ export function allocateLog(length: number, { hasSeconds = true, hasSpans = true
     seconds: hasSeconds ? new Int32Array(length) : absent,
     spanStart: hasSpans ? new Int32Array(length) : absent,
     spanEnd: hasSpans ? new Int32Array(length) : absent,
+    id: hasIds ? new Float64Array(length) : new Float64Array(zeros(length), 0, length),
   };
 }
 
@@ -69,7 +78,19 @@ export function sliceLog(log: EventLog, start: number, end: number): EventLog {
     seconds: log.seconds.subarray(start, end),
     spanStart: log.spanStart.subarray(start, end),
     spanEnd: log.spanEnd.subarray(start, end),
+    id: log.id.subarray(start, end),
   };
+}
+
+/** Events without an id always stay. */
+export function withoutIds(log: EventLog, ids: ReadonlySet<number>): EventLog {
+  const goes = (id: number) => id !== 0 && ids.has(id);
+  if (!log.id.some(goes)) return log;
+  const kept = [...log.id.keys()].filter((event) => !goes(log.id[event]));
+  const rest = allocateLog(kept.length);
+  for (const column of Object.keys(rest) as (keyof EventLog)[])
+    rest[column].set(kept.map((event) => log[column][event]));
+  return rest;
 }
 
 export function dayOf(time: number): number {
@@ -77,22 +98,24 @@ export function dayOf(time: number): number {
 }
 
 /**
- * Joins two logs, in any order of events. Where both hold an event the larger count stays,
- * so that importing an export twice, or two that overlap, counts nothing twice.
+ * Joins two logs, in any order of events. Where both hold an event with an id the first's stays, and otherwise the
+ * larger count, so that importing an export twice, or two that overlap, counts nothing twice.
  */
-export function mergeLogs(first: EventLog, second: EventLog): EventLog {
+export function mergeLogs(first: EventLog, other: EventLog): EventLog {
+  const second = withoutIds(other, new Set(first.id));
   const both = allocateLog(first.time.length + second.time.length);
   for (const column of Object.keys(both) as (keyof EventLog)[]) {
     both[column].set(first[column]);
     both[column].set(second[column], first.time.length);
   }
-  const { time, resource, kind, spanStart, spanEnd } = both;
+  const { time, resource, kind, spanStart, spanEnd, id } = both;
   const compare = (a: number, b: number) =>
     time[a] - time[b] ||
     resource[a] - resource[b] ||
     kind[a] - kind[b] ||
     spanStart[a] - spanStart[b] ||
-    spanEnd[a] - spanEnd[b];
+    spanEnd[a] - spanEnd[b] ||
+    id[a] - id[b];
   const order = Array.from(time.keys()).sort(compare);
 
   const merged = allocateLog(order.length);
@@ -104,6 +127,7 @@ export function mergeLogs(first: EventLog, second: EventLog): EventLog {
     merged.kind[last] = kind[event];
     merged.spanStart[last] = spanStart[event];
     merged.spanEnd[last] = spanEnd[event];
+    merged.id[last] = id[event];
     merged.count[last] = Math.max(merged.count[last], both.count[event]);
     merged.seconds[last] = Math.max(merged.seconds[last], both.seconds[event]);
   });

@@ -8,9 +8,11 @@ import {
   type EnrollmentRecord,
   hasCompleted,
   hasTime,
+  type Tie,
 } from './course.ts';
 import { UserError } from './errors.ts';
 import { allocateLog, type EventLog, mergeLogs, NO_RESOURCE } from './event-log.ts';
+import { mergeSubmissions, mergeTies, retracted } from './statements.ts';
 
 export interface CourseChange {
   /** The merged course, holding only the enrollments that are new or differ from the stored ones. */
@@ -52,9 +54,10 @@ export function mergeCourse(stored: CourseRecord | null, incoming: CourseRecord)
   });
 
   const storedEnrollments = new Map(stored.enrollments.map((record) => [record.learner, record]));
-  const enrollments = incoming.enrollments.flatMap((record) => {
+  const enrollments = incoming.enrollments.flatMap(({ retraction, ...record }) => {
     const before = storedEnrollments.get(record.learner);
-    const after = mergeEnrollment(before, { ...record, log: renumber(record.log) });
+    const kept = before && retraction ? retracted(before, retraction) : before;
+    const after = mergeEnrollment(kept, { ...record, log: renumber(record.log) });
     return isDeepStrictEqual(before, after) ? [] : [after];
   });
 
@@ -140,12 +143,17 @@ function mergeEnrollment(stored: EnrollmentRecord | undefined, incoming: Enrollm
     withdrawnDay: reinstated ? null : merged.withdrawnDay,
     log: isDeepStrictEqual(stored.log, incoming.log) ? stored.log : mergeLogs(stored.log, incoming.log),
     attributes: mergeAttributes(stored.attributes, incoming.attributes),
-    submissions: mergeBy(stored.submissions, incoming.submissions, (s) => `${s.day} ${s.assessment}`),
-    ties: mergeBy(stored.ties, incoming.ties, tieKey, (a, b) => (a.weight > b.weight ? a : b)),
+    submissions: mergeBy(
+      stored.submissions,
+      incoming.submissions,
+      (s) => `${s.day} ${s.assessment}`,
+      mergeSubmissions,
+    ),
+    ties: mergeBy(stored.ties, incoming.ties, tieKey, mergeTies),
   });
 }
 
-function tieKey({ to, layer, day }: EnrollmentRecord['ties'][number]): string {
+export function tieKey({ to, layer, day }: Omit<Tie, 'weight'>): string {
   return JSON.stringify([to, layer, day]);
 }
 

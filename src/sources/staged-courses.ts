@@ -101,7 +101,9 @@ async function wholeCourses(stage: Stage): Promise<Slice[]> {
     LEFT JOIN (
       SELECT course AS key, sum(worth) AS worth FROM (${[
         rowsOf('numbered_events JOIN numbered_enrollments USING (enrollment)', 1),
-        ...['attributes', 'ties', 'course_concepts'].map((table) => rowsOf(table, ROW_EVENTS / 5)),
+        ...['attributes', 'attempts', 'ties', 'course_concepts'].map((table) =>
+          rowsOf(table, ROW_EVENTS / 5),
+        ),
         ...['enrollments', 'resources'].map((table) => rowsOf(table, ROW_EVENTS)),
       ].join(' UNION ALL ')}) GROUP BY course) USING (key)
     ORDER BY key`);

@@ -1,7 +1,20 @@
-import type { AttributeValue, Enrollment, EnrollmentRecord, Submission, Tie } from '../domain/course.ts';
-import { allocateLog, type EventLog, NO_RESOURCE, sliceLog } from '../domain/event-log.ts';
-import { inCanonicalOrder } from '../domain/merge-course.ts';
+import type {
+  Attempt,
+  AttributeValue,
+  Enrollment,
+  EnrollmentRecord,
+  Retraction,
+  Submission,
+  Tie,
+} from '../domain/course.ts';
+import { allocateLog, type EventLog, NO_RESOURCE, SECONDS_PER_DAY, sliceLog } from '../domain/event-log.ts';
+import { groupBy } from '../domain/group-by.ts';
+import { inCanonicalOrder, tieKey } from '../domain/merge-course.ts';
+import { submissionOfAttempts, tieOfStatements } from '../domain/statements.ts';
 import type { Stage } from './stage.ts';
+
+type StagedAttempt = Pick<Submission, 'assessment' | 'day'> & { attempt: Attempt };
+type StagedReply = Omit<Tie, 'weight'> & { statement: number };
 
 /**
  * Numbers the enrollments of all courses, and sorts what belongs to them by that number. DuckDB then finds a range
@@ -20,7 +33,7 @@ export async function numberEnrollments(stage: Stage): Promise<void> {
       FROM (SELECT course, kind FROM resources UNION SELECT course, kind FROM events WHERE kind IS NOT NULL);
     CREATE TABLE numbered_events AS
       SELECT enrollment, time, coalesce(resource.position, ${NO_RESOURCE}) AS resource, kind.position AS kind,
-        coalesce(spanStart, 0) AS spanStart, coalesce(spanEnd, 0) AS spanEnd, count, seconds, file
+        coalesce(spanStart, 0) AS spanStart, coalesce(spanEnd, 0) AS spanEnd, coalesce(id, 0) AS id, count, seconds, file
       FROM events JOIN ${numbers}
       LEFT JOIN numbered_resources resource ON resource.course = events.course AND resource.key = events.resource
       JOIN numbered_kinds kind ON kind.course = events.course AND kind.kind = coalesce(events.kind, resource.kind)
@@ -30,10 +43,19 @@ export async function numberEnrollments(stage: Stage): Promise<void> {
       SELECT enrollment, name, value, number, protected FROM attributes JOIN ${numbers} ORDER BY enrollment;
     CREATE TABLE numbered_submissions AS
       SELECT enrollment, assessment, day, score, banked FROM submissions JOIN ${numbers} ORDER BY enrollment;
+    CREATE TABLE numbered_attempts AS
+      SELECT enrollment, assessment, floor(time / ${SECONDS_PER_DAY})::INTEGER AS day, [time, statement, score] AS attempt
+      FROM attempts JOIN ${numbers} ORDER BY enrollment;
     CREATE TABLE numbered_ties AS
       SELECT enrollment, "to", layer, day, max(weight) AS weight FROM (
         SELECT enrollment, "to", layer, day, file, sum(weight) AS weight FROM ties JOIN ${numbers} GROUP BY ALL)
-      GROUP BY ALL ORDER BY enrollment`);
+      GROUP BY ALL ORDER BY enrollment;
+    CREATE TABLE numbered_replies AS
+      SELECT enrollment, "to", layer, day, statement FROM ties JOIN ${numbers} WHERE statement IS NOT NULL ORDER BY enrollment;
+    CREATE TABLE numbered_retractions AS
+      SELECT enrollment, coalesce(list(DISTINCT statement) FILTER (statement IS NOT NULL), []) AS statements,
+        bool_or(statement IS NULL) AS withdrawal
+      FROM retractions JOIN ${numbers} GROUP BY enrollment`);
 }
 
 /** Those numbered from `start` up to `end`. */
@@ -54,6 +76,9 @@ export async function readEnrollments(stage: Stage, start: number, end: number):
   const attributes = await listsOf<AttributeValue>('numbered_attributes');
   const submissions = await listsOf<Submission>('numbered_submissions');
   const ties = await listsOf<Tie>('numbered_ties');
+  const attempts = await listsOf<StagedAttempt>('numbered_attempts');
+  const replies = await listsOf<StagedReply>('numbered_replies');
+  const retractions = await listsOf<Retraction>('numbered_retractions');
   return enrollments.map(({ learner, outcome, result, grade, registeredDay, withdrawnDay }, index) =>
     inCanonicalOrder({
       learner,
@@ -64,15 +89,35 @@ export async function readEnrollments(stage: Stage, start: number, end: number):
       withdrawnDay,
       log: logs[index],
       attributes: attributes[index],
-      submissions: submissions[index],
-      ties: ties[index],
+      submissions: withAttempts(submissions[index], attempts[index]),
+      ties: withStatements(ties[index], replies[index]),
+      ...(retractions[index].length > 0 && { retraction: retractions[index][0] }),
     }),
   );
 }
 
-/** Rows of one file with the same time, resource, kind and span add up. Across files the larger sum stays. */
+function withAttempts(submissions: Submission[], attempts: StagedAttempt[]): Submission[] {
+  if (attempts.length === 0) return submissions;
+  const keyOf = ({ day, assessment }: Submission | StagedAttempt) => `${day} ${assessment}`;
+  const groups = groupBy(attempts, keyOf);
+  return submissions.map((submission) => {
+    const own = groups.get(keyOf(submission))?.map(({ attempt }) => attempt);
+    return own ? submissionOfAttempts(submission, own) : submission;
+  });
+}
+
+function withStatements(ties: Tie[], replies: StagedReply[]): Tie[] {
+  if (replies.length === 0) return ties;
+  const groups = groupBy(replies, tieKey);
+  return ties.map((tie) => {
+    const own = groups.get(tieKey(tie))?.map(({ statement }) => statement);
+    return own ? tieOfStatements(tie, own) : tie;
+  });
+}
+
+/** Rows of one file with the same time, resource, kind, span and id add up. Across files the larger sum stays. */
 async function readLogs(stage: Stage, start: number, end: number): Promise<EventLog[]> {
-  const event = 'enrollment, time, resource, kind, spanStart, spanEnd';
+  const event = 'enrollment, time, resource, kind, spanStart, spanEnd, id';
   const result = await stage.connection.run(`
     SELECT ${event}, max(count), max(seconds)::INTEGER FROM (
       SELECT ${event}, file, sum(count) AS count, coalesce(sum(seconds), 0) AS seconds
@@ -87,6 +132,7 @@ async function readLogs(stage: Stage, start: number, end: number): Promise<Event
     log.kind,
     log.spanStart,
     log.spanEnd,
+    log.id,
     log.count,
     log.seconds,
   ];

@@ -22,8 +22,8 @@ export function summarizeCourses(stage: Stage): Promise<CourseSummary[]> {
       ${of('(SELECT DISTINCT course, learner, "to", layer, day FROM ties)', 'count(*)')} AS ties,
       ${of(
         `(SELECT course, max(count) AS count FROM (
-          SELECT course, learner, time, resource, kind, spanStart, spanEnd, file, sum(count) AS count FROM events GROUP BY ALL)
-        GROUP BY course, learner, time, resource, kind, spanStart, spanEnd)`,
+          SELECT course, learner, time, resource, kind, spanStart, spanEnd, id, file, sum(count) AS count FROM events GROUP BY ALL)
+        GROUP BY course, learner, time, resource, kind, spanStart, spanEnd, id)`,
         'sum(count)',
       )} AS events
     FROM courses ORDER BY key`);

@@ -51,7 +51,7 @@ export const TABLES = {
   },
   /** The ids by which a course lists a resource, where they are not its key. */
   resource_aliases: { course: 'VARCHAR', resource: 'VARCHAR', alias: 'VARCHAR' },
-  /** `time` is in seconds, and a span in tenths of one. Without a `kind`, an event takes its resource's. */
+  /** `time` is in seconds, and a span in tenths of one. Without a `kind`, an event takes its resource's. `id` is as in a log. */
   events: {
     course: 'VARCHAR',
     learner: 'VARCHAR',
@@ -62,6 +62,7 @@ export const TABLES = {
     seconds: 'INTEGER',
     spanStart: 'INTEGER',
     spanEnd: 'INTEGER',
+    id: 'DOUBLE',
   },
   assessments: { course: 'VARCHAR', key: 'VARCHAR', kind: 'VARCHAR', dueDay: 'INTEGER', weight: 'DOUBLE' },
   submissions: {
@@ -72,6 +73,15 @@ export const TABLES = {
     score: 'DOUBLE',
     banked: 'BOOLEAN',
   },
+  /** The statements behind a submission. */
+  attempts: {
+    course: 'VARCHAR',
+    learner: 'VARCHAR',
+    assessment: 'VARCHAR',
+    time: 'INTEGER',
+    statement: 'DOUBLE',
+    score: 'DOUBLE',
+  },
   ties: {
     course: 'VARCHAR',
     learner: 'VARCHAR',
@@ -79,7 +89,10 @@ export const TABLES = {
     layer: 'VARCHAR',
     day: 'INTEGER',
     weight: 'DOUBLE',
+    statement: 'DOUBLE',
   },
+  /** What is taken back of a stored enrollment: a voided statement or, without one, the withdrawal. */
+  retractions: { course: 'VARCHAR', learner: 'VARCHAR', statement: 'DOUBLE' },
 } as const;
 
 export type TableName = keyof typeof TABLES;

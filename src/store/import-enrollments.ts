@@ -106,9 +106,16 @@ function linksOf(course: CourseRecord, { log, attributes, ties, submissions }: E
     used,
     watched,
     attributes: attributes.map((each) => ends.values.get(valueKey(each))),
-    ties: ties.map(({ to, layer, day, weight }) => [ends.learners.get(to), layer, day, weight]),
+    ties: ties.map(({ to, layer, day, weight, statements = null }) => [
+      ends.learners.get(to),
+      layer,
+      day,
+      weight,
+      statements,
+    ]),
     submissions: submissions.map((work) => ({
       ...work,
+      attempts: work.attempts?.flat() ?? null,
       assessment: course.assessments.findIndex(({ key }) => key === work.assessment),
     })),
   };

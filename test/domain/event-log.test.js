@@ -17,6 +17,11 @@ describe('the codec', () => {
     expect([...encodeLog(log)]).toEqual([1, 1, 2, 3, 5, 1, 172, 2, 14, 0, 0, 1]);
   });
 
+  it('keeps ids, to their last bit', () => {
+    const log = logOf([{ id: Number.MAX_SAFE_INTEGER }, { id: 1 }, {}]);
+    expect([...decodeLog(encodeLog(log)).id]).toEqual([0, 1, Number.MAX_SAFE_INTEGER]);
+  });
+
   it('refuses a later format and a log that is cut short', () => {
     expect(() => decodeLog(Uint8Array.of(2, 0, 0))).toThrow('Upgrade learnergraph');
     expect(() => decodeLog(encodeLog(logOf([{}])).slice(0, -1))).toThrow('cut short');
