@@ -15,8 +15,9 @@ export interface JsonLayout {
   required: string[];
 }
 
-const LONGEST_LINE_BYTES = 16 * 2 ** 20;
+export const LONGEST_LINE_BYTES = 16 * 2 ** 20;
 const MOST_UNDECODED_LINES = 10_000;
+export const NOT_WHOLE = 'the line is not one whole JSON object';
 const NOT_UTF8 = 'it is not UTF-8';
 const SAVE_AGAIN = 'Check that it is whole, and is text in UTF-8.';
 
@@ -46,7 +47,7 @@ export async function loadJsonLines(
     (lines) => `
     SELECT ${names.map(field).join(', ')}, row,
       CASE WHEN record IS NULL AND contains(line, chr(0)) THEN '${NOT_UTF8}'
-      WHEN record IS NULL THEN 'the line is not one whole JSON object' ${[...notLists, ...missing].join(' ')} END AS problem
+      WHEN record IS NULL THEN '${NOT_WHOLE}' ${[...notLists, ...missing].join(' ')} END AS problem
     FROM (SELECT *, try(from_json(line, ${literal(JSON.stringify(fields))})) AS record FROM ${lines})`,
   );
 }
@@ -64,7 +65,7 @@ export async function loadJsonObjects(
     table,
     (lines) => `
     SELECT line, row, CASE WHEN try(json_type(line)) IS DISTINCT FROM 'OBJECT'
-      THEN 'the line is not one whole JSON object' END AS problem FROM ${lines}`,
+      THEN '${NOT_WHOLE}' END AS problem FROM ${lines}`,
   );
   const bad = stage.files.at(-1)?.skipped.at(0);
   if (bad)
@@ -105,7 +106,7 @@ export async function unnestLines(stage: Stage, table: string, query: string): P
 }
 
 /** `parse` is given a table of `line` and `row`. Its query keeps `row`, and says in `problem` why a line is bad. */
-async function loadLines(
+export async function loadLines(
   stage: Stage,
   input: Pick<InputFile, 'name' | 'localPath'> | null,
   table: string,

@@ -1,14 +1,17 @@
 import { UserError } from '../domain/errors.ts';
 import { listOf } from '../domain/wording.ts';
+import { caliper } from './caliper/reader.ts';
 import { moodle, plainFiles } from './exports/reader.ts';
 import type { InputFile } from './input-files.ts';
 import { kddcup2015 } from './kddcup2015/reader.ts';
 import { mooccube } from './mooccube/mooccube.ts';
 import { mooccubex } from './mooccube/mooccubex.ts';
+import { openEdx } from './open-edx/reader.ts';
 import { oulad } from './oulad/reader.ts';
 import type { ReadContext, Source } from './source.ts';
 import { type ColumnOptions, flagsGiven } from './table/options.ts';
 import { table } from './table/reader.ts';
+import { xapi } from './xapi/reader.ts';
 import { xuetangx } from './xuetangx/reader.ts';
 
 /** The first to recognize the files reads them, so `table`, which takes any CSV, comes last. */
@@ -18,6 +21,9 @@ const SOURCES: Readonly<Record<string, Source>> = {
   mooccubex,
   kddcup2015,
   xuetangx,
+  edx: openEdx,
+  xapi,
+  caliper,
   moodle,
   files: plainFiles,
   table,

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { type DuckDBConnection, DuckDBDataChunk, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api';
 import type { FileReport, SkippedRows } from '../domain/dataset.ts';
@@ -46,6 +47,11 @@ export class Stage {
       stage.connection.closeSync();
       stage.instance.closeSync();
     }
+  }
+
+  /** Has DuckDB spill sooner, so that the whole process stays under 1 GB. Each thread needs a share of the memory. */
+  async economize(): Promise<void> {
+    await this.run(`SET memory_limit = '500MB'; SET threads = ${Math.min(availableParallelism(), 4)}`);
   }
 
   async run(sql: string): Promise<void> {

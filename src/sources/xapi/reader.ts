@@ -1,0 +1,128 @@
+// xAPI 1.0.3 statements, with the video profile. docs/xapi.md says what they become.
+import { actorOf, numberOf, percentOf, secondsOf } from '../statements/format.ts';
+import { sourceOf } from '../statements/source.ts';
+import { COURSE_TYPE, meaningOf } from './verbs.ts';
+
+const VOIDED = 'http://adlnet.gov/expapi/verbs/voided';
+const VIDEO = 'https:~1~1w3id.org~1xapi~1video~1extensions~1';
+const VIDEO_FIELDS = {
+  at: 'time',
+  from: 'time-from',
+  to: 'time-to',
+  played: 'played-segments',
+  length: 'length',
+  session: 'session-id',
+};
+const ACTIVITIES = `'[{"id": "VARCHAR", "definition": {"type": "VARCHAR", "name": "JSON"}}]'`;
+
+const agentFields = (name: string, pointer: string) => ({
+  [`${name}Account`]: `${pointer}/account/name`,
+  [`${name}Site`]: `${pointer}/account/homePage`,
+  [`${name}Mbox`]: `${pointer}/mbox`,
+  [`${name}Sum`]: `${pointer}/mbox_sha1sum`,
+  [`${name}Openid`]: `${pointer}/openid`,
+});
+
+const agent = (name: string) =>
+  actorOf({
+    id: `nullif(trim(${name}Account), '')`,
+    site: `regexp_replace(lower(${name}Site), '^https?://(www\\.)?|/+$', '', 'g')`,
+    email: `nullif(trim(regexp_replace(${name}Mbox, '(?i)^mailto:', '')), '')`,
+    alias: `coalesce(lower(${name}Sum), ${name}Openid)`,
+  });
+
+/** A player may put an extension in the result or in the context. */
+const video = (name: keyof typeof VIDEO_FIELDS) => `coalesce(${name}InResult, ${name}InContext)`;
+/** Before version 1.0 a single activity stood in place of a list. */
+const listed = (json: string) =>
+  `from_json(if(starts_with(${json}, '{'), '[' || ${json} || ']', if(starts_with(${json}, '['), ${json}, NULL)), ${ACTIVITIES})`;
+const inAnyLanguage = (names: string) =>
+  `CASE WHEN starts_with(${names}, '{') THEN json_extract_string(${names}, '$.*')[1] END`;
+const parentOfType = (pattern: string) =>
+  `[each FOR each IN parents IF regexp_matches(each.definition.type, '${pattern}')][1]`;
+
+export const xapi = sourceOf({
+  description: 'xAPI statements',
+  container: 'statements',
+  signs: [/"actor"\s*:\s*\{/, /"verb"\s*:\s*\{/],
+  fields: {
+    id: '/id',
+    timestamp: '/timestamp',
+    stored: '/stored',
+    ...agentFields('actor', '/actor'),
+    ...agentFields('instructor', '/context/instructor'),
+    actorType: '/actor/objectType',
+    actorName: '/actor/name',
+    verb: '/verb/id',
+    object: '/object/id',
+    objectType: '/object/objectType',
+    type: '/object/definition/type',
+    names: '/object/definition/name',
+    parent: '/context/contextActivities/parent',
+    grouping: '/context/contextActivities/grouping',
+    registration: '/context/registration',
+    spent: '/result/duration',
+    ...Object.fromEntries(
+      ['raw', 'min', 'max', 'scaled'].map((part) => [`${part}Score`, `/result/score/${part}`]),
+    ),
+    ...Object.fromEntries(
+      Object.entries(VIDEO_FIELDS).flatMap(([name, extension]) => [
+        [`${name}InResult`, `/result/extensions/${VIDEO}${extension}`],
+        [`${name}InContext`, `/context/extensions/${VIDEO}${extension}`],
+      ]),
+    ),
+  },
+  steps: [
+    {
+      parents: `list_concat(${listed('parent')}, ${listed('"grouping"')})`,
+      isActivity: `coalesce(objectType, 'Activity') = 'Activity'`,
+      isCourse: `coalesce(regexp_matches(type, '${COURSE_TYPE}'), false)`,
+      person: agent('actor'),
+      lowest: `coalesce(${numberOf('minScore')}, 0)`,
+    },
+    {
+      ofCourse: parentOfType(COURSE_TYPE),
+      // An attempt or a post is one learner's own, and what it belongs to is everyone's.
+      shared: `CASE WHEN regexp_matches(type, '(attempt|submission|session|reply|comment|note|message|#slot)$') THEN
+        [each.id FOR each IN parents IF NOT regexp_matches(concat(each.definition.type), '(attempt|review)$|${COURSE_TYPE}')][1]
+        WHEN isActivity AND NOT isCourse AND NOT regexp_matches(concat(type), 'profile$') THEN object END`,
+    },
+  ],
+  columns: {
+    id: 'id',
+    voids: `CASE WHEN verb = '${VOIDED}' THEN object END`,
+    time: 'coalesce(timestamp, stored)',
+    course: `CASE WHEN isCourse THEN object ELSE coalesce(ofCourse.id,
+      [each.id FOR each IN parents IF each.definition.type IS NULL AND regexp_matches(each.id, '(?i)course')][-1]) END`,
+    courseName: inAnyLanguage('if(isCourse, names, ofCourse.definition.name::VARCHAR)'),
+    actor: 'person',
+    actorName: 'actorName',
+    instructor: agent('instructor'),
+    verb: 'verb',
+    type: 'type',
+    object: 'shared',
+    objectName: `CASE WHEN shared = object THEN ${inAnyLanguage('names')} END`,
+    seconds: `CASE WHEN NOT isCourse THEN ${secondsOf('spent')} END`,
+    duration: numberOf(video('length')),
+    position: numberOf(`coalesce(${video('from')}, ${video('at')})`),
+    target: numberOf(video('to')),
+    segments: video('played'),
+    viewing: `coalesce(registration, ${video('session')})`,
+    // Some platforms scale from -1 to 1, so the raw score comes first.
+    score: `coalesce(${percentOf(`${numberOf('rawScore')} - lowest`, `${numberOf('maxScore')} - lowest`)},
+      round(100 * ${numberOf('scaledScore')}, 6), ${numberOf('rawScore')})`,
+    assessment: `CASE WHEN type LIKE '%#slot' THEN NULL WHEN coalesce(rawScore, scaledScore) IS NOT NULL THEN shared END`,
+    post: `CASE WHEN regexp_matches(verb, '(posted|replied|commented|created?)$') THEN object END`,
+    repliesTo: `CASE WHEN regexp_matches(verb, '(posted|replied|commented)$') THEN coalesce(
+      ${parentOfType('(reply|comment|post|message|discussion|thread|topic)$')}.id,
+      CASE WHEN NOT ends_with(verb, 'posted') AND regexp_matches(type, '(discussion|thread|topic)$') THEN object END) END`,
+  },
+  leftOut: { 'its actor is a group': `actorType = 'Group' AND verb <> '${VOIDED}'` },
+  faults: {
+    'it has no verb': 'verb IS NULL',
+    'it voids no statement': `verb = '${VOIDED}' AND object IS NULL`,
+    'its actor has no account, mbox, mbox_sha1sum or openid': `person IS NULL AND verb <> '${VOIDED}'`,
+    'it has no object': 'object IS NULL AND isActivity',
+  },
+  meaningOf,
+});
