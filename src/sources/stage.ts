@@ -51,7 +51,7 @@ export class Stage {
 
   /** Has DuckDB spill sooner, so that the whole process stays under 1 GB. Each thread needs a share of the memory. */
   async economize(): Promise<void> {
-    await this.run(`SET memory_limit = '500MB'; SET threads = ${Math.min(availableParallelism(), 4)}`);
+    await this.run(`SET memory_limit = '350MB'; SET threads = ${Math.min(availableParallelism(), 4)}`);
   }
 
   async run(sql: string): Promise<void> {

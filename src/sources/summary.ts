@@ -22,8 +22,10 @@ export function summarizeCourses(stage: Stage): Promise<CourseSummary[]> {
       ${of('(SELECT DISTINCT course, learner, "to", layer, day FROM ties)', 'count(*)')} AS ties,
       ${of(
         `(SELECT course, max(count) AS count FROM (
-          SELECT course, learner, time, resource, kind, spanStart, spanEnd, id, file, sum(count) AS count FROM events GROUP BY ALL)
-        GROUP BY course, learner, time, resource, kind, spanStart, spanEnd, id)`,
+          SELECT course, learner, time, resource, kind, spanStart, spanEnd, file, sum(count) AS count FROM events
+          WHERE id IS NULL AND count > 0 GROUP BY ALL)
+        GROUP BY course, learner, time, resource, kind, spanStart, spanEnd
+        UNION ALL SELECT course, count FROM events WHERE id IS NOT NULL)`,
         'sum(count)',
       )} AS events
     FROM courses ORDER BY key`);

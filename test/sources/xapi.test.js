@@ -77,7 +77,7 @@ it('takes back the event, mark, tie or withdrawal of a statement that is voided 
   const statements = [
     said(1, { act: 'begin', learner: 2 }),
     said(2, { act: 'reply' }),
-    said(3, { act: 'reply' }),
+    said(3, { act: 'begin', verb: { id: `${ADL}/verbs/commented` } }),
     said(4, { act: 'answer', value: 4 }),
     said(5, { act: 'answer', value: 9 }),
     said(6, { day: 1, verb: { id: 'http://id.tincanapi.com/verb/unregistered' }, object: COURSE }),

@@ -38,7 +38,7 @@ export async function asLines(
 /** The first line may be cut off, and a logger may have written something before each record. */
 function hasRecordsOnLines(head: string): boolean {
   const lines = head.split(/\r\n?|\n/).filter((line) => /^\s*[^#\s]/.test(line));
-  const opensDocument = /^\s*(\[\s*(\{|$)|\{\s*$|\{.*\[\s*$)/.test(lines.at(0) ?? '');
+  const opensDocument = /^\s*(\[\s*(\{|$)|\{\s*$|\{.*[[,]\s*$)/.test(lines.at(0) ?? '');
   return !opensDocument && lines.slice(0, 5).some(endsInObject);
 }
 

@@ -77,6 +77,8 @@ export const xapi = sourceOf({
       parents: `list_concat(${listed('parent')}, ${listed('"grouping"')})`,
       isActivity: `coalesce(objectType, 'Activity') = 'Activity'`,
       isCourse: `coalesce(regexp_matches(type, '${COURSE_TYPE}'), false)`,
+      // Its object is then what is answered, and not the answer.
+      isOnThread: `regexp_matches(verb, '(replied|commented)$') AND regexp_matches(type, '(discussion|thread|topic)$')`,
       person: agent('actor'),
       lowest: `coalesce(${numberOf('minScore')}, 0)`,
     },
@@ -112,12 +114,16 @@ export const xapi = sourceOf({
     score: `coalesce(${percentOf(`${numberOf('rawScore')} - lowest`, `${numberOf('maxScore')} - lowest`)},
       round(100 * ${numberOf('scaledScore')}, 6), ${numberOf('rawScore')})`,
     assessment: `CASE WHEN type LIKE '%#slot' THEN NULL WHEN coalesce(rawScore, scaledScore) IS NOT NULL THEN shared END`,
-    post: `CASE WHEN regexp_matches(verb, '(posted|replied|commented|created?)$') THEN object END`,
+    post: `CASE WHEN isOnThread THEN 'reply to ' || object WHEN regexp_matches(verb, '(posted|replied|commented|created?)$') THEN object END`,
     repliesTo: `CASE WHEN regexp_matches(verb, '(posted|replied|commented)$') THEN coalesce(
       ${parentOfType('(reply|comment|post|message|discussion|thread|topic)$')}.id,
-      CASE WHEN NOT ends_with(verb, 'posted') AND regexp_matches(type, '(discussion|thread|topic)$') THEN object END) END`,
+      CASE WHEN isOnThread THEN object END) END`,
   },
-  leftOut: { 'its actor is a group': `actorType = 'Group' AND verb <> '${VOIDED}'` },
+  leftOut: {
+    'its actor is a group': `actorType = 'Group' AND verb <> '${VOIDED}'`,
+    // Moodle's plugin files everyone's anonymous answers under this one name.
+    'its actor is anonymous': `actorAccount = 'anonymous' AND verb <> '${VOIDED}'`,
+  },
   faults: {
     'it has no verb': 'verb IS NULL',
     'it voids no statement': `verb = '${VOIDED}' AND object IS NULL`,
