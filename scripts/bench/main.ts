@@ -9,6 +9,7 @@ import { packageFile } from '../../src/runtime/settings.ts';
 import { appTgn } from './app-tgn.ts';
 import type { Bench, Benchmark, Measurement } from './benchmark.ts';
 import { earlyWarning, kddDefault, nextTerm, parts, peersPart } from './early-warning.ts';
+import { eventFormats } from './event-formats.ts';
 import { firstRun } from './first-run.ts';
 import { aMtgcn, socialGcn } from './graph-speed.ts';
 import { growth } from './growth.ts';
@@ -46,6 +47,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   age,
   kdd,
   'mooc-scale': moocScale,
+  'event-formats': eventFormats,
 };
 
 program

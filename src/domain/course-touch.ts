@@ -93,11 +93,13 @@ function logChange(before: EventLog, after: EventLog): number {
   return NO_DAY;
 }
 
-/** An import adds and corrects items, and removes none. */
 function datedChange(before: { day: number | null }[], after: { day: number | null }[]): number {
   const textOf = (item: object) => JSON.stringify(item, Object.keys(item).sort());
-  const known = new Set(before.map(textOf));
-  return earliest(after.filter((item) => !known.has(textOf(item))).map(({ day }) => day ?? ALWAYS));
+  const onlyIn = (items: typeof before, others: typeof before) => {
+    const known = new Set(others.map(textOf));
+    return items.filter((item) => !known.has(textOf(item)));
+  };
+  return earliest([...onlyIn(after, before), ...onlyIn(before, after)].map(({ day }) => day ?? ALWAYS));
 }
 
 function earliest(days: number[]): number {

@@ -1,4 +1,4 @@
-import { createHmac } from 'node:crypto';
+import { createHash, createHmac } from 'node:crypto';
 
 const PREFIX = 'anon-';
 /** 80 bits: among ten million learners, two share a key once in twenty billion datasets. */
@@ -19,7 +19,16 @@ export function isHashedKey(key: string): boolean {
 
 /** The keys under which someone who is asked for by `text` may be stored, the likelier first. */
 export function keysFor(secret: string, text: string): string[] {
-  return [text, hashedKey(secret, text)];
+  const address = text.replace(/^mailto:/i, '');
+  const spellings = text.includes('@') ? [address, ...mboxSums(address)] : [text];
+  return [text, ...spellings.map((spelling) => hashedKey(secret, spelling))];
+}
+
+/** What xAPI's `mbox_sha1sum` may be for an address: of it as written, and in lower case. */
+export function mboxSums(address: string): string[] {
+  return Array.from(new Set([address, address.toLowerCase()]), (spelling) =>
+    createHash('sha1').update(`mailto:${spelling}`).digest('hex'),
+  );
 }
 
 /** What is kept of a forgotten learner. Keys that differ only in case are two people, so this one is exact. */

@@ -68,7 +68,7 @@ export async function toSheets(name: string, file: string, newFile: () => string
 }
 
 /** Excel's "Unicode text" is UTF-16, and says so in its first bytes. */
-async function inUtf8(file: string, target: string): Promise<string> {
+export async function inUtf8(file: string, target: string): Promise<string> {
   const encoding = getBOMEncoding(await buffer(createReadStream(file, { end: 2 })));
   if (encoding === null || encoding === 'utf-8') return file;
   await pipeline(

@@ -12,6 +12,7 @@ import { NO_DAY } from '../domain/days.ts';
 import type { EventLog } from '../domain/event-log.ts';
 import { decodeLog } from '../domain/event-log-codec.ts';
 import { inCanonicalOrder, mergeAttributes, withSortedLists } from '../domain/merge-course.ts';
+import { attemptsOf } from '../domain/statements.ts';
 import { unsignedBytes } from './bytes.ts';
 import type { Database } from './database.ts';
 
@@ -25,7 +26,7 @@ export type StoredCourse = Course & { dataset: string; kinds: string[] };
 interface RecordRow extends Enrollment {
   log: Int8Array;
   attributes: AttributeRow[];
-  submissions: [string, number, number | null, boolean][];
+  submissions: [string, number, number | null, boolean, number[] | null][];
   ties: TieRow[];
 }
 
@@ -36,7 +37,7 @@ type AttributeRow = [
   isProtected: boolean,
   isOwn: boolean,
 ];
-type TieRow = [to: string, layer: string, day: number | null, weight: number];
+type TieRow = [to: string, layer: string, day: number | null, weight: number, statements?: number[] | null];
 
 /** In order of key. */
 export async function listCourses(database: Database, datasets: readonly string[]): Promise<StoredCourse[]> {
@@ -71,11 +72,12 @@ export async function readCourse(
       ...row,
       log: decodeLog(unsignedBytes(row.log)),
       attributes: attributesOf(row.attributes),
-      submissions: row.submissions.map(([assessment, day, score, banked]) => ({
+      submissions: row.submissions.map(([assessment, day, score, banked, attempts]) => ({
         assessment,
         day,
         score,
         banked,
+        ...(attempts && { attempts: attemptsOf(attempts) }),
       })),
       ties: row.ties.map(tieOf),
     }),
@@ -94,8 +96,8 @@ function attributesOf(rows: AttributeRow[]): AttributeValue[] {
   return mergeAttributes(valuesOf(true), valuesOf(false));
 }
 
-function tieOf([to, layer, day, weight]: TieRow): Tie {
-  return { to, layer, day, weight };
+function tieOf([to, layer, day, weight, statements]: TieRow): Tie {
+  return { to, layer, day, weight, ...(statements && { statements }) };
 }
 
 function withEndOfData<Row extends { observedUntil: number | null }>(row: Row): Row {

@@ -24,6 +24,7 @@ export function logOf(events) {
         seconds = 0,
         spanStart = 0,
         spanEnd = 0,
+        id = 0,
       },
       index,
     ) => {
@@ -35,6 +36,7 @@ export function logOf(events) {
         seconds,
         spanStart,
         spanEnd,
+        id,
       }))
         log[column][index] = value;
     },
@@ -44,7 +46,11 @@ export function logOf(events) {
 
 export function eventsOf(log) {
   return [...log.time.keys()].map((index) =>
-    Object.fromEntries(Object.keys(log).map((column) => [column, log[column][index]])),
+    Object.fromEntries(
+      Object.keys(log)
+        .filter((column) => column !== 'id' || log.id[index] > 0)
+        .map((column) => [column, log[column][index]]),
+    ),
   );
 }
 

@@ -13,5 +13,5 @@ RETURN learner.key AS learner, enrollment.outcome AS outcome, enrollment.result 
   enrollment.registeredDay AS registeredDay, enrollment.withdrawnDay AS withdrawnDay, enrollment.log AS log,
   [(learner)-[has:HAS_ATTRIBUTE]->(a) WHERE coalesce(has.course = $course, $withOwnAttributes)
     | [a.name, a.value, a.number, a.protected, has.course IS NULL]] AS attributes,
-  [(learner)-[s:SUBMITTED {course: $course}]->(a) | [a.key, s.day, s.score, s.banked]] AS submissions,
-  [(learner)-[t:INTERACTED_WITH {course: $course}]->(other) | [other.key, t.layer, t.day, t.weight]] AS ties
+  [(learner)-[s:SUBMITTED {course: $course}]->(a) | [a.key, s.day, s.score, s.banked, s.attempts]] AS submissions,
+  [(learner)-[t:INTERACTED_WITH {course: $course}]->(other) | [other.key, t.layer, t.day, t.weight, t.statements]] AS ties

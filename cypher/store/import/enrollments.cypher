@@ -29,7 +29,9 @@ CALL (learner, key, row, resources) {
 CALL (learner, key, row, assessments) {
   UNWIND row.submissions AS work
   WITH work, assessments[toInteger(work.assessment)] AS assessment
-  CREATE (learner)-[:SUBMITTED {course: key, day: toInteger(work.day), score: work.score, banked: work.banked}]->(assessment)
+  CREATE (learner)-[:SUBMITTED {
+    course: key, day: toInteger(work.day), score: work.score, banked: work.banked, attempts: work.attempts
+  }]->(assessment)
 }
 CALL (learner, key, row) {
   UNWIND row.attributes AS id
@@ -39,5 +41,7 @@ CALL (learner, key, row) {
 CALL (learner, key, row) {
   UNWIND row.ties AS tie
   MATCH (other) WHERE elementId(other) = tie[0]
-  CREATE (learner)-[:INTERACTED_WITH {course: key, layer: tie[1], day: toInteger(tie[2]), weight: tie[3]}]->(other)
+  CREATE (learner)-[:INTERACTED_WITH {
+    course: key, layer: tie[1], day: toInteger(tie[2]), weight: tie[3], statements: [id IN tie[4] | toInteger(id)]
+  }]->(other)
 }

@@ -26,7 +26,7 @@ export async function leaveOutUntimely(stage: Stage): Promise<void> {
 export async function addEvents(stage: Stage): Promise<void> {
   await stage.insert(
     'events',
-    `SELECT course, learner, resource, kind, count, seconds, file, row,
+    `SELECT course, learner, resource, kind, count, seconds, statement AS id, file, row,
       coalesce(day * ${SECONDS_PER_DAY}, date_diff('second', start::TIMESTAMP, moment)) AS time
     FROM activity JOIN runs ON key = course`,
   );

@@ -16,6 +16,12 @@ export interface Memory {
   discussions: { discussion: string; person: string }[];
   /** Those that no gradebook has had a mark for yet. */
   gradings: { course: string; person: string; item: string; type?: string | null; moment: string }[];
+  /** The ids of voided statements, as in a log. */
+  voided: number[];
+  /** The site whose account names are keys as they stand. There is at most one. */
+  sites: string[];
+  /** The statements by which someone joined or left a run. */
+  moves: { course: string; person: string; statement: number; moment: string; joins: boolean }[];
 }
 
 /** Each entry is a text of its own, because Neo4j's driver is slow to read one that is long. */
@@ -35,6 +41,9 @@ export function unpackMemory(entries: string[]): Memory {
     staff: [],
     discussions: [],
     gradings: [],
+    voided: [],
+    sites: [],
+    moves: [],
   };
   for (const entry of entries) {
     const [list, item] = JSON.parse(entry) as [keyof Memory, unknown];
@@ -52,6 +61,7 @@ export function memoryWithout(entries: string[], keys: string[], secret: string)
     ...memory,
     discussions: memory.discussions.filter(({ person }) => !gone.has(person)),
     gradings: memory.gradings.filter(({ person }) => !gone.has(person)),
+    moves: memory.moves.filter(({ person }) => !gone.has(person)),
   });
 }
 

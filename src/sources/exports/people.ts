@@ -61,9 +61,10 @@ export async function identifyPeople(
     INSERT INTO enrolled SELECT course, key FROM links WHERE enrolls AND key IS NOT NULL EXCEPT FROM enrolled;
     UPDATE contacts SET peer = key FROM links WHERE whom = links.who AND contacts.course IS NOT DISTINCT FROM links.course`);
   for (const table of PERSONAL_TABLES) {
+    // DuckDB cannot spill the texts of an UPDATE to disk.
     await stage.run(`
-      UPDATE ${table} SET learner = key FROM links
-      WHERE ${table}.who = links.who AND ${table}.course IS NOT DISTINCT FROM links.course`);
+      CREATE OR REPLACE TABLE ${table} AS SELECT own.* REPLACE (key AS learner) FROM ${table} own
+      LEFT JOIN links ON own.who = links.who AND own.course IS NOT DISTINCT FROM links.course`);
   }
   await leaveOutStrangers(stage, new Set(links.flatMap((link) => (link.key === null ? link.problem : []))));
   await storeWhatIsAsked(stage, mapping);

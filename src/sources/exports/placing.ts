@@ -34,6 +34,7 @@ export async function placeInRuns(stage: Stage, calendar: Calendar): Promise<str
 
   const unclear = new Set<string>();
   for (const table of PERSONAL_TABLES) {
+    if ((await stage.count(table)) === 0) continue;
     if (codes.length <= 1) {
       // Attributes without a course are the learner's own.
       const when = table === 'standings' && codes.length === 1 ? 'AND (enrolls OR NOT describes)' : '';
@@ -65,7 +66,8 @@ export async function placeInRuns(stage: Stage, calendar: Calendar): Promise<str
     );
     await stage.run(`
       UPDATE ${table} SET course = run FROM placements
-      WHERE course = word AND (${moment})::DATE IS NOT DISTINCT FROM date AND ${relation} = relation;
+      WHERE course = word AND (${moment})::DATE IS NOT DISTINCT FROM date AND ${relation} = relation
+        AND course IS DISTINCT FROM run;
       DROP TABLE placements`);
   }
   return [...unclear];
@@ -94,6 +96,7 @@ export async function placeByEnrollment(stage: Stage): Promise<void> {
     contacts: '(peer, enrolled.course) IN (SELECT learner, course FROM enrolled)',
   };
   for (const [table, condition] of Object.entries(conditions)) {
+    if ((await stage.count(`${table} WHERE course IS NULL`)) === 0) continue;
     await stage.run(`
       CREATE OR REPLACE TABLE choices AS
       SELECT id, min(course) AS course, count(*) AS count FROM ${choices(table, 'moment', condition)} GROUP BY id;

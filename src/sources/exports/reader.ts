@@ -20,7 +20,7 @@ import { loadEvents, loadTies } from './load-events.ts';
 import { loadCourseDates, loadModules, loadOverrides } from './load-lookups.ts';
 import { loadMarks } from './load-marks.ts';
 import { loadStandings } from './load-standings.ts';
-import { packMemory, unpackMemory, withEarlierMapping } from './memory.ts';
+import { type Memory, packMemory, unpackMemory, withEarlierMapping } from './memory.ts';
 import { describesPeople, isAskedFor, isFreeText, unexplainedDates } from './plain-layouts.ts';
 import { cellOf, RawFile } from './raw-file.ts';
 import { isMoodle, type Kind } from './roles.ts';
@@ -55,18 +55,26 @@ export const plainFiles: Source = {
   read,
 };
 
-async function read(
+/** Another format's files, read beside the plain ones. It fills the working tables, and returns what finishes the shared ones. */
+export type Companion = (known: {
+  mapping: Mapping;
+  memory: Memory;
+  calendar: Calendar;
+}) => Promise<() => Promise<void>>;
+
+export async function read(
   inputs: InputFile[],
   stage: Stage,
   progress: Progress,
   context: ReadContext,
+  companion?: Companion,
 ): Promise<void> {
   const { stored, drafts = {} } = context;
   const memory = unpackMemory(await stored.memory());
   const mapping = withEarlierMapping(memory, context.mapping);
   const understanding = doubtingBareDates(await understand(inputs, mapping));
   drafts.mapping = draftMapping(context.mapping, understanding, mapping.courses ?? []);
-  requireUnderstood(understanding);
+  if (!companion || understanding.faults.length > 0) requireUnderstood(understanding);
 
   await createWorkingTables(stage);
   const found = { dates: [] as CourseSettings[], overrides: [] as Override[] };
@@ -74,7 +82,7 @@ async function read(
     progress((0.7 * index) / understanding.files.length, `Reading ${file.name}`);
     await load(await RawFile.load(stage, file, mapping), context, found);
   }
-  await stage.run('DROP TABLE raw');
+  await stage.run('DROP TABLE IF EXISTS raw');
   refuseMostlyBadFiles(stage);
   // Warnings are stored, and what was taken for headers may be a student's row.
   for (const { name } of understanding.unknown) {
@@ -91,6 +99,7 @@ async function read(
     [...found.dates, ...(mapping.courses ?? [])],
     logNames,
   );
+  const finish = await companion?.({ mapping, memory, calendar });
   await assemble(
     stage,
     { ...context, mapping },
@@ -101,6 +110,7 @@ async function read(
       onCourses: (courses) => (drafts.mapping = draftMapping(context.mapping, understanding, courses)),
     },
   );
+  await finish?.();
   memory.mappings = [{ ...mapping, courses: undefined } satisfies Mapping];
   stage.memory = packMemory(memory);
 }

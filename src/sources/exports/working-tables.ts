@@ -13,7 +13,7 @@ const WORKING_TABLES = {
     enrolled TIMESTAMP, withdrawn TIMESTAMP, outcome VARCHAR, result VARCHAR, grade DOUBLE, isTotal BOOLEAN, lacksTotal BOOLEAN,
     isUndatedWithdrawal BOOLEAN`,
   activity: `${ABOUT_SOMEONE}, kind VARCHAR, resource VARCHAR, resourceKind VARCHAR, resourceName VARCHAR,
-    count DOUBLE, seconds INTEGER, isMoodle BOOLEAN`,
+    count DOUBLE, seconds INTEGER, isMoodle BOOLEAN, statement DOUBLE`,
   /** `item` is an assessment's name, without its type. */
   marks: `${ABOUT_SOMEONE}, downloaded TIMESTAMP, assessment VARCHAR, item VARCHAR, score DOUBLE`,
   /** The columns of a wide file of marks, the empty ones too. */
