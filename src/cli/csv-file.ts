@@ -4,6 +4,7 @@ import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
 import { messageOf, UserError } from '../domain/errors.ts';
+import { CSV_CASTS } from '../domain/spreadsheet-text.ts';
 import { writePrivately } from './private-file.ts';
 
 export async function requireWritable(file: string): Promise<void> {
@@ -24,11 +25,5 @@ export async function writeCsv(
   rows: Iterable<unknown[]> | AsyncIterable<unknown[]>,
   { bom = false } = {},
 ): Promise<void> {
-  const cast = { string: asText, boolean: String };
-  await writePrivately(file, (draft) => pipeline(rows, stringify({ bom, cast }), draft));
-}
-
-/** A spreadsheet would run a cell that starts with one of these, and many split at `;` too. A plain negative number is harmless, and stays. */
-function asText(cell: string): string {
-  return /^-\d+$/.test(cell) ? cell : cell.replace(/(^|;)(?=[=+\-@\t\r])/g, "$1'");
+  await writePrivately(file, (draft) => pipeline(rows, stringify({ bom, cast: CSV_CASTS }), draft));
 }
