@@ -1,34 +1,51 @@
 import { mkdir, rm } from 'node:fs/promises';
+import type { Job } from '../../domain/job.ts';
 import { refuseMixedTime } from '../../domain/merge-course.ts';
 import { partOf, type Progress } from '../../domain/progress.ts';
 import { settleAll } from '../../domain/settle-all.ts';
 import type { StoredDataset } from '../../domain/stored-dataset.ts';
 import { keySecret, scratchFolder } from '../../runtime/home.ts';
-import { readInto } from '../../sources/read.ts';
+import { readInto, type ReadRequest } from '../../sources/read.ts';
 import { simulate } from '../../sources/simulator/simulator.ts';
 import { Stage } from '../../sources/stage.ts';
 import { openStagedData, type StagedData, type StagedPart } from '../../sources/staged-courses.ts';
 import { mergeOptions } from '../../sources/table/remembered.ts';
 import { validate } from '../../sources/validation.ts';
+import type { Database } from '../../store/database.ts';
 import { Forgotten } from '../../store/forgotten.ts';
 import { ImportWriter } from '../../store/import-writer.ts';
 import { openStoredDataset } from '../../store/stored-dataset.ts';
 import type { ImportRequest } from '../requests.ts';
+import { readingUpload, type UploadRequest, type WithoutPaths } from '../uploads/reading.ts';
 import type { Handler } from './handler.ts';
 import { leaveOutForgotten, secretCheckFor } from './staged-people.ts';
+
+type Wanted = ImportRequest | ReadRequest;
 
 /** One prepares a batch while Neo4j writes the other's. */
 const WRITERS = 2;
 
 /** Nothing is written to the graph until every file has been read and found sound. */
 export const handle: Handler = async (database, job, progress) => {
-  const request = job.request as ImportRequest;
-  const forgotten = await Forgotten.open(database, job.dataset);
+  const request = job.request as ImportRequest | UploadRequest;
   const folder = scratchFolder(job.id);
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true, mode: 0o700 });
+  if (!('upload' in request)) return importFrom(database, job, request, progress, (report) => report);
+  await readingUpload(request, folder, (read, withoutPaths) =>
+    importFrom(database, job, read, progress, withoutPaths),
+  );
+};
 
-  await Stage.with(folder, async (stage) => {
+async function importFrom(
+  database: Database,
+  job: Job,
+  request: Wanted,
+  progress: Progress,
+  shown: WithoutPaths,
+): Promise<void> {
+  const forgotten = await Forgotten.open(database, job.dataset);
+  await Stage.with(scratchFolder(job.id), async (stage) => {
     const stored = await openStoredDataset(database, job.dataset);
     const format = await fill(stage, request, stored, partOf(progress, 0, 0.25));
     progress(0.25, 'Checking the rows');
@@ -41,16 +58,16 @@ export const handle: Handler = async (database, job, progress) => {
     const writer = await ImportWriter.begin(database, job, 'simulation' in request, secretCheck);
     await write(staged, writer, partOf(progress, 0.3, 1));
     await writer.finish(
-      { format, files: stage.files, warnings: stage.warnings },
+      shown({ format, files: stage.files, warnings: stage.warnings }),
       mergeOptions(stored.columnOptions, 'simulation' in request ? {} : request),
       stage.memory,
     );
   });
-};
+}
 
 async function fill(
   stage: Stage,
-  request: ImportRequest,
+  request: Wanted,
   stored: StoredDataset,
   progress: Progress,
 ): Promise<string> {

@@ -5,8 +5,10 @@ import type { Device } from '../../domain/model.ts';
 import type { Progress } from '../../domain/progress.ts';
 import type { ProjectionMethod } from '../../domain/projection.ts';
 import type { Database } from '../../store/database.ts';
+import type { ExportRequest } from '../exports/request.ts';
 import type { Handler } from '../handlers/handler.ts';
 import type * as Inspections from '../handlers/inspect.ts';
+import type { DryRunRequest } from '../uploads/dry-run.ts';
 
 export interface TaskContext {
   openDatabase(): Promise<Database>;
@@ -30,6 +32,8 @@ function inspection<Name extends keyof typeof Inspections>(name: Name) {
   };
 }
 
+let openedExport: AsyncGenerator<Uint8Array, undefined> | undefined;
+
 export const TASKS = {
   async job(job: Job, context: TaskContext) {
     const { handle } = await HANDLERS[job.kind]();
@@ -42,6 +46,23 @@ export const TASKS = {
   attention: inspection('attention'),
   shap: inspection('shap'),
   reasons: inspection('reasons'),
+
+  /** Begins this worker's one export. */
+  async openExport(request: ExportRequest, context: TaskContext) {
+    const { exportBytes } = await import('../exports/bytes.ts');
+    openedExport = exportBytes(await context.openDatabase(), request);
+  },
+
+  /** Its next bytes, and null after the last. Nothing is read ahead, so a slow client slows the work. */
+  async readExport(_: null) {
+    if (!openedExport) throw new Error('No export is open.');
+    return (await openedExport.next()).value ?? null;
+  },
+
+  async dryRun(request: DryRunRequest, context: TaskContext) {
+    const { dryRunUpload } = await import('../uploads/dry-run.ts');
+    return dryRunUpload(await context.openDatabase(), request);
+  },
 
   async project({ rows, method, seed }: { rows: Matrix; method: ProjectionMethod; seed: number }) {
     const { project } = await import('../../analytics/projection.ts');

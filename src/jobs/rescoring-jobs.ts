@@ -1,0 +1,28 @@
+import type { Device, Model } from '../domain/model.ts';
+import type { Database } from '../store/database.ts';
+import { requireDataset } from '../store/datasets.ts';
+import type { NewJob } from '../store/jobs.ts';
+import { requireModel } from '../store/models.ts';
+import { dueScorings } from './due-scorings.ts';
+import { plannedPredictionJob } from './requests.ts';
+
+/** The current models, which follow an import. An attribute is inferred only when someone asks for it. */
+export async function rescoredModels(database: Database, dataset: string): Promise<Model[]> {
+  const { currentModels } = await requireDataset(database, dataset);
+  const following = currentModels.filter(({ target }) => target !== 'ATTRIBUTE');
+  return Promise.all(following.map(({ model }) => requireModel(database, model)));
+}
+
+/** What scores the days that are due, and in how many courses. Null if none is. */
+export async function dueJob(
+  database: Database,
+  model: Model,
+  { device, onlyTouched }: { device: Device; onlyTouched: boolean },
+): Promise<{ job: NewJob; courseCount: number } | null> {
+  const due = await dueScorings(database, model, { onlyTouched });
+  if (due.length === 0) return null;
+  return {
+    job: await plannedPredictionJob(database, { model: model.id, device }, due),
+    courseCount: due.length,
+  };
+}
