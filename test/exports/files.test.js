@@ -6,7 +6,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { writeTogether } from '../../src/cli/export-files.ts';
 import { matrixOf } from '../../src/domain/matrix.ts';
-import { csvBytes, floatText } from '../../src/jobs/exports/csv.ts';
+import { csvBytes } from '../../src/jobs/exports/csv.ts';
+import { floatsText } from '../../src/jobs/exports/float-text.ts';
 import { parquetBytes } from '../../src/jobs/exports/parquet.ts';
 import { uploadedName } from '../../src/jobs/uploads/names.ts';
 import { readParquet } from '../support/exported.js';
@@ -63,12 +64,17 @@ it('keeps every row across row groups, and writes a table without rows', async (
 });
 
 it('writes any 32-bit float so that it reads back the same', () => {
+  expect(floatsText([0, -0, NaN, 100, -12.5, 0.001, 0.9999999999, 2 ** 31, 1e-9])).toBe(
+    '0,0,,100,-12.5,0.001,1,2147483648,1e-9',
+  );
+  const usual = fc
+    .tuple(fc.integer(), fc.nat(17))
+    .map(([digits, decimals]) => Math.fround(digits / 10 ** decimals));
+  const floats = fc.array(fc.oneof(usual, fc.float({ noNaN: true })), { minLength: 1 });
+  const readBack = (values) => floatsText(values).split(',').map(Math.fround);
   fc.assert(
-    fc.property(
-      fc.float({ noNaN: true, noDefaultInfinity: true }),
-      (value) => Math.fround(Number(floatText(value))) === value,
-    ),
-    { numRuns: 5000 },
+    fc.property(floats, (values) => readBack(values).every((read, index) => read === values[index])),
+    { numRuns: 3000 },
   );
 });
 

@@ -91,13 +91,13 @@ function inputOf(file: string, query: Request['query']): ExportInput {
   return { ...rest, kind, format: ending.join('.'), days, stage: whole(stage) } as ExportInput;
 }
 
-function begin(response: Response, { kind, format, model, datasetRevision }: WantedExport): void {
+function begin(response: Response, { kind, format, model, datasetState }: WantedExport): void {
   response.writeHead(200, {
     'Content-Type': MEDIA_TYPES[format],
     'Content-Disposition': `attachment; filename="${kind}.${format}"`,
     'Cache-Control': 'no-store',
     'X-Content-Type-Options': 'nosniff',
     'Learnergraph-Model': model,
-    'Learnergraph-Dataset-Revision': datasetRevision,
+    'Learnergraph-Dataset-State': datasetState,
   });
 }

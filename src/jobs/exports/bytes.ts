@@ -6,7 +6,7 @@ import { courseEmbeddingsTable, learnerEmbeddingsTable, resourceEmbeddingsTable 
 import type { ExportFormat, ExportKind } from './kinds.ts';
 import { parquetBytes } from './parquet.ts';
 import { predictionsTable } from './predictions.ts';
-import type { ExportRequest } from './request.ts';
+import { type ExportRequest, stateOf } from './request.ts';
 import { trajectoriesTable, transitionsTable } from './stages.ts';
 import { splitTable, testPredictionsTable } from './stored-split.ts';
 import { openSubject, type Subject } from './subject.ts';
@@ -49,14 +49,11 @@ export async function* exportBytes(
   yield* ENCODERS[request.format]({ ...table, blocks: checked() });
 }
 
-async function requireUnchanged(
-  database: Database,
-  { dataset, datasetRevision }: ExportRequest,
-): Promise<void> {
-  const { updating, revision } = await requireDataset(database, dataset);
-  if (!updating && revision === datasetRevision) return;
+async function requireUnchanged(database: Database, { dataset, datasetState }: ExportRequest): Promise<void> {
+  const now = await requireDataset(database, dataset);
+  if (!now.updating && (await stateOf(database, now)) === datasetState) return;
   throw new UserError(
     'UNAVAILABLE',
-    `An import is changing "${dataset}", or stopped halfway. Export again once it has been completed.`,
+    `An import or an erasure is changing "${dataset}", or stopped halfway. Export again once it is complete.`,
   );
 }

@@ -30,7 +30,10 @@ export async function learnerEmbeddingsTable(subject: Subject): Promise<Table> {
 
   async function* slicesOf(course: string, day: number) {
     const scoring = storedOf.get(course);
-    if (scoring?.day === day) return yield* embeddingSlices(database, scoring);
+    if (scoring?.day === day) {
+      yield* embeddingSlices(database, scoring);
+      return;
+    }
     const computed = await (await inspection()).embed(database, { ...request, course, day });
     if (computed) yield computed;
   }

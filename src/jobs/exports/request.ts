@@ -4,6 +4,7 @@ import { UserError } from '../../domain/errors.ts';
 import type { Model } from '../../domain/model.ts';
 import type { Database } from '../../store/database.ts';
 import { requireDataset } from '../../store/datasets.ts';
+import { countForgotten } from '../../store/forgotten.ts';
 import { requireModel } from '../../store/models.ts';
 import { orElse, parse } from '../requests.ts';
 import { EXPORT_FORMATS, EXPORT_KIND_NAMES, EXPORT_KINDS, type ExportKind } from './kinds.ts';
@@ -24,8 +25,9 @@ export type ExportInput = z.input<typeof exportSchema>;
 export interface WantedExport extends Omit<z.output<typeof exportSchema>, 'model' | 'dataset'> {
   model: string;
   dataset: string;
-  /** An export that finds the dataset at another revision stops. */
   datasetRevision: number;
+  /** An export that finds the dataset in another state stops. */
+  datasetState: string;
 }
 
 /** What the caller may see. */
@@ -61,7 +63,19 @@ export async function wantedExport(database: Database, input: ExportInput): Prom
     throw refuse(
       `An export of ${kind} is of the dataset that the model was trained on. Leave the dataset out.`,
     );
-  return { ...wanted, model: model.id, dataset: dataset.name, datasetRevision: dataset.revision };
+  const datasetState = await stateOf(database, dataset);
+  return {
+    ...wanted,
+    model: model.id,
+    dataset: dataset.name,
+    datasetRevision: dataset.revision,
+    datasetState,
+  };
+}
+
+/** Forgetting a learner leaves the revision alone. It adds to the forgotten as it begins, and recounts as it ends. */
+export async function stateOf(database: Database, { name, revision, counts }: Dataset): Promise<string> {
+  return [revision, counts.learners, await countForgotten(database, name)].join('.');
 }
 
 /** Stages come from the model of tiers, else of outcomes, as they do in the API. */

@@ -38,7 +38,8 @@ export async function viewTable(subject: Subject): Promise<Table> {
   const view = await openView(subject);
   const { canvas } = view;
   async function* drawn(): AsyncIterable<Block> {
-    for await (const _course of view.drawCourses()) yield canvas.takeBlock();
+    const courses = view.drawCourses();
+    while (!(await courses.next()).done) yield canvas.takeBlock();
   }
   switch (subject.request.kind) {
     case 'features':
@@ -80,7 +81,7 @@ async function openView(subject: Subject) {
       : reader.everyone(model.attribute, null);
 
   /** Yields each course once it is drawn. */
-  async function* drawCourses(): AsyncIterable<CourseRecord> {
+  async function* drawCourses(): AsyncGenerator<CourseRecord> {
     for (const { course: head, day } of wanted) {
       const course = await read(head.key);
       if (!course?.enrollments.length) continue;

@@ -1,7 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { Readable } from 'node:stream';
+import { finished, pipeline } from 'node:stream/promises';
 import { UserError } from '../../domain/errors.ts';
 import { formatCount } from '../../domain/wording.ts';
 import { sum } from '../../numeric/statistics.ts';
@@ -58,7 +59,7 @@ export async function receiveFiles(
     for await (const { name: given, content } of files) {
       const name = uploadedName(given);
       if (name === null) {
-        for await (const _chunk of counted(content));
+        await finished(Readable.from(counted(content)).resume());
         continue;
       }
       requireFree(name, arrived, kept);
