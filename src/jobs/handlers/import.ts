@@ -30,7 +30,6 @@ export const handle: Handler = async (database, job, progress) => {
   const request = job.request as ImportRequest | UploadRequest;
   const folder = scratchFolder(job.id);
   await rm(folder, { recursive: true, force: true });
-  await mkdir(folder, { recursive: true, mode: 0o700 });
   if (!('upload' in request)) return importFrom(database, job, request, progress, (report) => report);
   await readingUpload(request, folder, (read, withoutPaths) =>
     importFrom(database, job, read, progress, withoutPaths),
@@ -45,7 +44,9 @@ async function importFrom(
   shown: WithoutPaths,
 ): Promise<void> {
   const forgotten = await Forgotten.open(database, job.dataset);
-  await Stage.with(scratchFolder(job.id), async (stage) => {
+  const folder = scratchFolder(job.id);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await Stage.with(folder, async (stage) => {
     const stored = await openStoredDataset(database, job.dataset);
     const format = await fill(stage, request, stored, partOf(progress, 0, 0.25));
     progress(0.25, 'Checking the rows');

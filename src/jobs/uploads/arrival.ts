@@ -104,7 +104,8 @@ function requireFree(name: string, arrived: Map<string, string>, kept: Map<strin
   }
 }
 
-function explained(error: unknown): unknown {
+/** A disk's own message would name a path of the server. */
+export function explained(error: unknown): unknown {
   const { code } = error as NodeJS.ErrnoException;
   if (code === 'ENOSPC' || code === 'EDQUOT')
     return new UserError(

@@ -3,14 +3,13 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import { UserError } from '../../domain/errors.ts';
 import { hasEnded, type Job } from '../../domain/job.ts';
-import { privateFolder } from '../../runtime/home.ts';
 import { listJobs } from '../../store/jobs.ts';
 import { datasetName, parse } from '../requests.ts';
 import { dueJob, rescoredModels } from '../rescoring-jobs.ts';
 import type { Services } from '../services.ts';
 import { watchJob } from '../watch.ts';
 import { Worker } from '../worker/worker.ts';
-import { type IncomingFile, receiveFiles } from './arrival.ts';
+import { explained, type IncomingFile, receiveFiles } from './arrival.ts';
 import type { DryRun } from './dry-run.ts';
 import * as folders from './folders.ts';
 import type { Upload } from './folders.ts';
@@ -45,13 +44,13 @@ export class UploadDesk {
         `There are ${this.limits.uploads} uploads, which is the limit. Import or discard some first.`,
       );
     try {
-      await privateFolder('uploads', upload.id, 'files');
+      await mkdir(folders.filesFolder(upload.id), { recursive: true, mode: 0o700 });
       // Before any file, so that an erasure finds those that are still arriving.
       await folders.saveUpload(upload);
       return await this.add(upload.id, files, declaredBytes);
     } catch (error) {
       await folders.removeUpload(upload.id);
-      throw error;
+      throw explained(error);
     }
   }
 

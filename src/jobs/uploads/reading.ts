@@ -1,5 +1,5 @@
 // How an import or a dry run reads an upload. Paths are made here, from the folder's own listing, and never by a client.
-import { readdir, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, UserError } from '../../domain/errors.ts';
 import { listOf } from '../../domain/wording.ts';
@@ -33,7 +33,7 @@ export async function mappingFileOf({ id, mappingFile }: UploadSource): Promise<
   );
 }
 
-/** Gives `read` the upload's paths, and takes them out of any error. `scratch` must exist. */
+/** Gives `read` the upload's paths, and takes them out of any error. */
 export async function readingUpload<Result>(
   { upload, ...options }: UploadRequest,
   scratch: string,
@@ -43,6 +43,7 @@ export async function readingUpload<Result>(
   const withoutPaths = pathRemover([root, scratch, homeFolder()]);
   try {
     await requireUpload(upload.id);
+    await mkdir(scratch, { recursive: true, mode: 0o700 });
     let mapping = await mappingFileOf(upload);
     if (upload.mappingText !== null)
       await writeFile((mapping = path.join(scratch, 'mapping.yaml')), upload.mappingText, { mode: 0o600 });
