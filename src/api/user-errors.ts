@@ -11,7 +11,10 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
 
 /** For a route beside GraphQL: answers a user's mistake in the shape of GraphQL's errors, and passes any other fault on. */
 export const answerUserErrors: ErrorRequestHandler = (error: unknown, _request, response, next) => {
-  if (!(error instanceof UserError)) return void next(error);
+  if (!(error instanceof UserError)) {
+    next(error);
+    return;
+  }
   const status = 'status' in error ? Number(error.status) : (STATUSES[error.code] ?? 400);
   response.status(status).json({ errors: [{ message: error.message, extensions: { code: error.code } }] });
 };
