@@ -9,6 +9,7 @@ import { packageFile } from '../../src/runtime/settings.ts';
 import { appTgn } from './app-tgn.ts';
 import type { Bench, Benchmark, Measurement } from './benchmark.ts';
 import { earlyWarning, kddDefault, nextTerm, parts, peersPart } from './early-warning.ts';
+import { exporting } from './export.ts';
 import { firstRun } from './first-run.ts';
 import { aMtgcn, socialGcn } from './graph-speed.ts';
 import { growth } from './growth.ts';
@@ -40,6 +41,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'planted-peers': plantedPeers,
   growth,
   monday,
+  export: exporting,
   'ra-hgn': raHgn,
   'lie-dropout': lieDropout,
   gender,

@@ -12,6 +12,7 @@ const PACKAGES = [
   'lightgbm',
   'pandas',
   'pyarrow',
+  'neo4j-python-driver',
 ];
 
 /** An environment in the cache, made with micromamba on first use. */
@@ -20,8 +21,11 @@ export async function peersPython(): Promise<string> {
   const python = path.join(environment, 'bin', 'python');
   if (
     existsSync(python) &&
-    !(await execa(python, ['-c', 'import lightgbm, pandas, sklearn, torch_geometric'], { reject: false }))
-      .failed
+    !(
+      await execa(python, ['-c', 'import lightgbm, neo4j, pandas, sklearn, torch_geometric'], {
+        reject: false,
+      })
+    ).failed
   )
     return python;
 
@@ -34,6 +38,6 @@ export async function peersPython(): Promise<string> {
   if (!failed) return python;
   throw new UserError(
     'UNAVAILABLE',
-    `${shortMessage ?? ''}\nInstall micromamba, or pass --python with a Python that has torch, torch_geometric, scikit-learn, lightgbm, pandas and pyarrow.`,
+    `${shortMessage ?? ''}\nInstall micromamba, or pass --python with a Python that has torch, torch_geometric, scikit-learn, lightgbm, pandas, pyarrow and neo4j.`,
   );
 }

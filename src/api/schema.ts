@@ -37,6 +37,7 @@ import { EnrollmentUsesResolver, LearnerUsesResolver } from './resource/user-res
 import { SchoolResolver } from './school/resolver.ts';
 import { MatchResolver, SimilarEnrollmentsResolver, SimilarLearnersResolver } from './similarity/resolver.ts';
 import { CourseStagesResolver, StageResolver, TrajectoryResolver } from './stage/resolver.ts';
+import { ImportReportResolver, UploadResolver } from './upload/resolver.ts';
 import { ShortlistResolver, WarningResolver } from './warning/resolver.ts';
 
 export const schema = buildSchemaSync({
@@ -51,6 +52,8 @@ export const schema = buildSchemaSync({
     JobResolver,
     ...EXPERIMENT_RESOLVERS,
     ErasureResolver,
+    UploadResolver,
+    ImportReportResolver,
     CypherResolver,
     SimilarEnrollmentsResolver,
     SimilarLearnersResolver,

@@ -9,9 +9,11 @@ import { bearerCheck, TOKEN_NEEDED } from './access.ts';
 import { startApollo } from './apollo.ts';
 import { type Context, contextFactory } from './context.ts';
 import { errorFormatter } from './errors.ts';
+import { exportRouter } from './export/router.ts';
 import { playgroundRouter } from './playground.ts';
 import { listen } from './port.ts';
 import { schema } from './schema.ts';
+import { uploadRouter } from './upload/router.ts';
 
 const LARGEST_REQUEST_BYTES = 2 ** 21;
 
@@ -44,9 +46,16 @@ export async function startServer(
       prepareExchange,
       expressMiddleware(apollo, { context: () => Promise.resolve(createContext()) }),
     )
+    .use('/uploads', requireToken, uploadRouter(services))
+    .use(
+      '/export',
+      requireToken,
+      exportRouter(services, () => ({ withProtected: true })),
+    )
     .use(explainFailure(services));
 
-  const server = createServer(app);
+  // Node's own five minutes would cut a large upload short.
+  const server = createServer({ requestTimeout: 3_600_000 }, app);
   const url = await listen(server, port);
   const subscriptions = serveSubscriptions(server, services, createContext, isAuthorized);
   return {

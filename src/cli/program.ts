@@ -2,6 +2,7 @@
 import './definitions/data.ts';
 import './definitions/training.ts';
 import './definitions/models.ts';
+import './definitions/notebooks.ts';
 import './definitions/advising.ts';
 import './definitions/queries.ts';
 import './definitions/erasing.ts';

@@ -1,22 +1,14 @@
 import { UserError } from '../domain/errors.ts';
 import type { Device, Model } from '../domain/model.ts';
 import { countOf } from '../domain/wording.ts';
-import { dueScorings } from '../jobs/due-scorings.ts';
-import { plannedPredictionJob } from '../jobs/requests.ts';
-import { requireDataset } from '../store/datasets.ts';
-import { requireModel } from '../store/models.ts';
+import { dueJob, rescoredModels } from '../jobs/rescoring-jobs.ts';
 import { printable } from './printable.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Has each current model score the courses that imports have touched. What a command left undone, the next finds. */
 export async function rescoreTouched(workspace: Workspace, dataset: string, device: Device): Promise<void> {
-  const { currentModels } = await requireDataset(workspace.database, dataset);
-  // An attribute is inferred only when someone asks for it.
-  for (const { model } of currentModels.filter(({ target }) => target !== 'ATTRIBUTE'))
-    await scoreWhatIsDue(workspace, await requireModel(workspace.database, model), {
-      device,
-      onlyTouched: true,
-    });
+  for (const model of await rescoredModels(workspace.database, dataset))
+    await scoreWhatIsDue(workspace, model, { device, onlyTouched: true });
 }
 
 export async function scoreWhatIsDue(
@@ -24,10 +16,9 @@ export async function scoreWhatIsDue(
   model: Model,
   { device, onlyTouched }: { device: Device; onlyTouched: boolean },
 ): Promise<void> {
-  const due = await dueScorings(workspace.database, model, { onlyTouched });
-  if (due.length === 0) return;
-  const job = await plannedPredictionJob(workspace.database, { model: model.id, device }, due);
-  await unlessUnsuitable(() => workspace.runJob(`Scoring ${countOf(due.length, 'course')}`, job));
+  const due = await dueJob(workspace.database, model, { device, onlyTouched });
+  if (due)
+    await unlessUnsuitable(() => workspace.runJob(`Scoring ${countOf(due.courseCount, 'course')}`, due.job));
 }
 
 /** Data that cannot be learned from or scored yet is still worth serving. */

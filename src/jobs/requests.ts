@@ -26,7 +26,7 @@ export function orElse<Type extends z.ZodType, const Fallback>(type: Type, fallb
   return type.nullish().transform((value) => value ?? fallback);
 }
 
-const datasetName = z
+export const datasetName = z
   .string()
   .regex(/^(?!\s)\P{Cc}{1,100}(?<!\s)$/u, 'must be 1 to 100 characters, with no space at either end');
 const day = z.int('must be a whole number from -5000 to 5000').min(-5000).max(5000);

@@ -8,6 +8,7 @@ import { migrate } from '../store/migrations.ts';
 import { ErasureWatch } from './erasure-watch.ts';
 import { OnRequest } from './on-request.ts';
 import { JobQueue } from './queue.ts';
+import { UploadDesk } from './uploads/desk.ts';
 
 /** What the CLI and the API both work through. */
 export interface Services {
@@ -15,6 +16,7 @@ export interface Services {
   queue: JobQueue;
   onRequest: OnRequest;
   erasures: ErasureWatch;
+  uploads: UploadDesk;
   /** Neo4j Browser, where the server is the managed one. */
   browserUrl: string | null;
   /** Resolves to the reason if the managed Neo4j stops by itself. */
@@ -57,8 +59,10 @@ export async function openServices({
   const onRequest = new OnRequest(neo4j.connection);
   const erasures = new ErasureWatch(opened);
   erasures.onErasure(() => onRequest.forgetAll());
+  const uploads = new UploadDesk({ database: opened, queue, onError });
   return {
     database: opened,
+    uploads,
     queue,
     onRequest,
     erasures,
@@ -66,6 +70,7 @@ export async function openServices({
     lost: neo4j.lost,
     onError,
     async close() {
+      await uploads.close();
       await Promise.all([queue.close(), onRequest.close()]);
       await disconnect();
     },

@@ -9,6 +9,7 @@ import type { Random } from '../numeric/random.ts';
 import type { Feed, Inputs, InputShapes } from '../tensor/inputs.ts';
 import type { Scope } from '../tensor/scope.ts';
 import type { Session } from '../tensor/session.ts';
+import type { Viewer } from './views/viewer.ts';
 
 export interface Architecture<Settings extends z.ZodObject = z.ZodObject, Preparation = unknown> {
   description: string;
@@ -77,6 +78,8 @@ export interface Network {
   /** Every neighbor of the learner, with its share of the attention. */
   attentionOf?(observation: Observation, session: Session): Promise<Neighbor[]>;
   catalogEmbeddingsOf?(course: CourseOutline, session: Session): Promise<CatalogEmbeddings>;
+  /** What lays out its inputs for an export. */
+  viewer?(): Viewer;
   /** Whoever built the network from a fit adds the fit's. */
   calibration?: Calibration | null;
 }

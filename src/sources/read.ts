@@ -14,6 +14,8 @@ export interface ReadRequest extends ColumnOptions {
   /** A path. */
   mapping?: string | null;
   dateOrder?: DateOrder | null;
+  /** A folder that holds all the paths, and that neither a message nor a mapping's pattern may see. */
+  root?: string;
 }
 
 /** Fills the stage from the user's files, whatever their format, and returns that format. */
@@ -26,6 +28,7 @@ export async function readInto(
   const all = await listInputFiles(request.paths, stage.folder);
   const mapping = await findMapping(request.mapping, all);
   const files = all.filter((file) => !isMapping(file) && file.origin !== request.mapping);
+  for (const file of files) file.origin = file.origin.slice(request.root?.length);
   const { dateOrder } = request;
   const context = { ...known, options: request, mapping: { ...mapping, ...(dateOrder && { dateOrder }) } };
   const { format, source } = await chooseSource(files, request.format ?? null, context);

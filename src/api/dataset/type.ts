@@ -115,7 +115,7 @@ class FileReport {
 }
 
 @ObjectType({ description: 'What an import read, and what it skipped.' })
-class ImportReport {
+export class ImportReport {
   @Field(() => String, { description: 'The format of the files, or `simulated`.' })
   format!: string;
 

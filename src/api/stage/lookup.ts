@@ -1,12 +1,12 @@
 // Which model gives a dataset its stages, and where it puts each learner of a course.
+import { placesOf } from '../../analytics/places.ts';
 import { type Places, whoMoved } from '../../analytics/transitions.ts';
 import { currentModelOf } from '../../domain/dataset.ts';
 import { UserError } from '../../domain/errors.ts';
 import type { Model } from '../../domain/model.ts';
-import { likeliest, type ScoringHeader } from '../../domain/scoring.ts';
+import type { ScoringHeader } from '../../domain/scoring.ts';
 import { stageDays } from '../../domain/stages.ts';
 import { listOf } from '../../domain/wording.ts';
-import { absenceAt } from '../../features/observation.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import { type Loaders, required } from '../loaders.ts';
 import { scoringAt, scoringsOf, viewOf } from '../prediction/lookup.ts';
@@ -42,22 +42,11 @@ export async function scoredStages(
 /** Those who had not yet registered, or could not be scored, have no place. */
 export function placesAt(load: Loaders, { model, course, scoring, day }: ScoredStage): Promise<Places> {
   const compute = async () => {
-    const [{ learners, probabilities }, standings] = await Promise.all([
+    const [predictions, standings] = await Promise.all([
       load.predictions(scoring.id),
       load.standings(course),
     ]);
-    const width = model.classes.length;
-    const left = standings.filter((enrollment) => absenceAt(enrollment, day) === 'LEFT');
-    return new Map([
-      ...learners.map(
-        (learner, row) =>
-          [
-            learner,
-            likeliest(probabilities.subarray(row * width, (row + 1) * width), model.decisionWeights),
-          ] as const,
-      ),
-      ...left.map(({ learner }) => [learner, width] as const),
-    ]);
+    return placesOf(predictions, standings, day, model);
   };
   return load.ofDataset(course.dataset, ['places', scoring.id], compute, ({ size }) => size);
 }

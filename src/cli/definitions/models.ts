@@ -12,7 +12,7 @@ command('predict', 'score courses with a model', () => import('../commands/predi
   )
   .option('--as-of <date>', 'score each course that runs on this date, YYYY-MM-DD, at its own day of it')
   .option('--weekly', 'score every seventh day, and the latest')
-  .option('--out <file>', 'also write the predictions as CSV')
+  .option('--out <file>', 'also write the predictions, as .csv or .parquet')
   .addOption(deviceOption());
 
 command(

@@ -18,6 +18,7 @@ import { listModels, readFits } from '../../store/models.ts';
 import { PeopleReader } from '../../store/people.ts';
 import type { ForgetRequest } from '../erasure-requests.ts';
 import { removeStagedFiles } from '../staged-files.ts';
+import { removeUploadsBefore } from '../uploads/folders.ts';
 import type { Handler } from './handler.ts';
 
 /** The learners' own nodes go last. Until then nothing that refers to them dangles, and their names can still be read. */
@@ -28,6 +29,7 @@ export const handle: Handler = async (database, job, progress) => {
   const gone = new Set(keys);
   await (await Forgotten.open(database, dataset)).add(keys);
   await removeStagedFiles(database, (other) => other.dataset === dataset);
+  await removeUploadsBefore(job);
   await sweep(database, job);
 
   const inScorings = partOf(progress, 0.05, 0.6);

@@ -231,6 +231,6 @@ async function open(database: Database, subject: ScoringSubject, learner: string
 }
 
 /** Whichever build is there: a request is no time for a download. */
-function installedProcessor(): Promise<Processor> {
+export function installedProcessor(): Promise<Processor> {
   return (processor ??= openProcessor(isInstalled(tensorFlowEngine('cpu')) ? 'CPU' : 'AUTO', ignore));
 }

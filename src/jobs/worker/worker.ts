@@ -21,6 +21,7 @@ export class Worker {
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   private output = '';
+  private fail?: (error: Error) => void;
   /** Resolves to how it ended. */
   private readonly exited = new Promise<string>((resolve) => {
     this.child
@@ -49,13 +50,9 @@ export class Worker {
         else if (message.code) reject(new UserError(message.code, message.message));
         else reject(Object.assign(new Error(message.message), { stack: message.stack }));
       });
-      void this.exited.then((ending) => {
-        const hint = ['SIGKILL', 'SIGABRT'].includes(ending)
-          ? ' The machine may have run out of memory.'
-          : '';
-        reject(new Error(`The worker process ended with ${ending}.${hint}`, { cause: this.output }));
-      });
+      this.fail = reject;
     });
+    this.failOnExit();
     this.child.send({ task, input, connection: this.connection } satisfies ToWorker);
     return answered;
   }
@@ -63,5 +60,13 @@ export class Worker {
   async stop(): Promise<void> {
     this.child.kill('SIGKILL');
     await this.exited;
+  }
+
+  /** Apart from `perform`, whose closures would keep every result alive for as long as the worker. */
+  private failOnExit(): void {
+    void this.exited.then((ending) => {
+      const hint = ['SIGKILL', 'SIGABRT'].includes(ending) ? ' The machine may have run out of memory.' : '';
+      this.fail?.(new Error(`The worker process ended with ${ending}.${hint}`, { cause: this.output }));
+    });
   }
 }

@@ -70,19 +70,20 @@ export function score(rows: TestRow[], labeling: Classes) {
   const listAuc = listAucOf(sample, labeling, forecasts);
   const accuracy = sample.mean(({ label, predicted }) => label === predicted);
   const brier = sample.mean((row) => squaredErrorOf(row, labeling));
+  const [auc, macroF1] = [aucs.length > 0 ? meanOf(aucs) : null, meanOf(f1s)];
   const scores: Scores = {
     predictions: rows.length,
     learners: sample.learners,
-    auc: aucs.length > 0 ? shareEstimate(meanOf(aucs)) : null,
+    auc: estimateOf(auc),
     listAuc: estimateOf(listAuc),
     accuracy: shareEstimate(accuracy),
-    macroF1: shareEstimate(meanOf(f1s)),
+    macroF1: shareEstimate(macroF1),
     precision: hitsAmong(isFlagged),
     recall: hitsAmong(isCase),
     brier: shareEstimate(brier),
     ece: calibrationErrorOf(rows, labeling, forecasts).ece,
   };
-  return { scores, listAuc, accuracy, brier };
+  return { scores, auc, listAuc, accuracy, macroF1, brier };
 }
 
 /** Empty without a risk. */

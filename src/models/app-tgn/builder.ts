@@ -7,6 +7,7 @@ import type { Inputs } from '../../tensor/inputs.ts';
 import { dense, dropout, mlp } from '../../tensor/layers.ts';
 import { Scope } from '../../tensor/scope.ts';
 import type { Network, Outputs, Plan } from '../architecture.ts';
+import { temporalViewer } from '../views/temporal.ts';
 import { globalBranch } from './global-branch.ts';
 import { initialize } from './initialize.ts';
 import { type Layout, type Shapes, shapesOf } from './layout.ts';
@@ -42,6 +43,7 @@ export function build(preparation: Preparation, settings: Settings, classCount: 
 
   return {
     scope,
+    viewer: () => temporalViewer(preparation, settings),
     // A new offset in each epoch, so that the model learns every day and not only every sixth.
     supervisedDays({ observation: { day: lastDay }, firstDay }, random) {
       const offsetDay = firstDay + random.integer(Math.min(window, lastDay - firstDay + 1));

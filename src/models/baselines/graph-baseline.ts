@@ -32,6 +32,7 @@ export function graphBaseline<Settings extends RelationSettings>(
       const encode = encoder(scope.child('convolutions'), preparation.stored.profiles.width, settings);
       return graphNetwork(scope, preparation.columns, settings, classCount, {
         graphOf: viewLinker(preparation, settings, views, weigh),
+        relations: views.map((metrics) => (metrics.length > 1 ? 'SIMILAR_TO' : metrics[0].toUpperCase())),
         embed(profiles, { extent, ends, weights, edgeInputs, nodeInputs }) {
           const loops = tf.split(nodeInputs, views.length, 1);
           const inViews = tf.unstack(edgeInputs, 1).map((multiples, view) => ({

@@ -2,6 +2,7 @@ import type * as tf from '@tensorflow/tfjs';
 import { batchNorm } from '../../tensor/layers.ts';
 import { Scope } from '../../tensor/scope.ts';
 import type { Builder, Plan } from '../architecture.ts';
+import { windowViewer } from '../views/windows.ts';
 import { windowHead } from '../windowed/head.ts';
 import { type Preparation, prepare } from '../windowed/preparation.ts';
 import { readingWindows, windowPlanner, type WindowShapes } from '../windowed/reading.ts';
@@ -39,6 +40,7 @@ export function sequenceBaseline(
       return {
         scope,
         ...readingWindows(preparation),
+        viewer: () => windowViewer(preparation, settings),
         plan(questions, shardSize): Plan<WindowShapes> {
           const windows = planWindows(questions, shardSize);
           return {

@@ -4,6 +4,7 @@ import { absentAttributes } from '../../features/profile.ts';
 import { dense, dropout } from '../../tensor/layers.ts';
 import { Scope, zeros } from '../../tensor/scope.ts';
 import type { Network } from '../architecture.ts';
+import { signalViewer } from '../views/signals.ts';
 import { inputWidthOf } from './inputs.ts';
 import { planner } from './plans.ts';
 import type { Preparation } from './preparation.ts';
@@ -33,6 +34,7 @@ export function build(preparation: Preparation, settings: Settings, classCount: 
 
   return {
     scope,
+    viewer: () => signalViewer(preparation),
     supervisedDays({ observation, firstDay }, random) {
       const days = teachingDays.get(observation.course.key) ?? [observation.day];
       const chosen = [];

@@ -3,6 +3,7 @@ import { floats, type InputShape, type Inputs } from '../../tensor/inputs.ts';
 import { batchNorm, dense } from '../../tensor/layers.ts';
 import { normal, Scope } from '../../tensor/scope.ts';
 import type { Network, Outputs, Plan } from '../architecture.ts';
+import { windowViewer } from '../views/windows.ts';
 import { windowHead } from '../windowed/head.ts';
 import type { Preparation } from '../windowed/preparation.ts';
 import { readingWindows, windowPlanner, type WindowShapes } from '../windowed/reading.ts';
@@ -76,6 +77,7 @@ export function build(preparation: Preparation, settings: Settings, classCount: 
   return {
     scope,
     ...readingWindows(preparation),
+    viewer: () => windowViewer(preparation, { window, context: true }, [weeks, triangleSize(channels)]),
     plan(questions, shardSize): Plan<Shapes> {
       const windows = planWindows(questions, shardSize);
       const { rows } = windows;

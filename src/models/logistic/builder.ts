@@ -16,6 +16,7 @@ import { dense } from '../../tensor/layers.ts';
 import { Scope, zeros } from '../../tensor/scope.ts';
 import type { Network, Plan, Span } from '../architecture.ts';
 import { readingProfiles } from '../snapshot/reading.ts';
+import { profileViewer } from '../views/profiles.ts';
 import type { Settings } from './index.ts';
 
 export interface Preparation {
@@ -53,6 +54,7 @@ export function build(
   return {
     scope,
     ...readingProfiles(columns),
+    viewer: () => profileViewer(columns, ['lateness']),
     plan(questions, rows): Plan<Record<'profiles' | 'lateness', InputShape<'float32'>>> {
       const observations = questions.map(({ observation }) => observation);
       const all = encodeProfiles(observations, columns);

@@ -12,6 +12,7 @@ import { dense, dropout } from '../../tensor/layers.ts';
 import { Scope } from '../../tensor/scope.ts';
 import type { Network, Plan, Span } from '../architecture.ts';
 import { readingProfiles } from '../snapshot/reading.ts';
+import { profileViewer } from '../views/profiles.ts';
 import type { Settings } from './index.ts';
 
 export function prepare(spans: Span[], settings: Settings): ProfileColumns {
@@ -32,6 +33,7 @@ export function build(columns: ProfileColumns, settings: Settings, classCount: n
   return {
     scope,
     ...readingProfiles(columns),
+    viewer: () => profileViewer(columns),
     plan(questions, rows): Plan<{ profiles: InputShape<'float32'> }> {
       const observations = questions.map(({ observation }) => observation);
       const all = encodeProfiles(observations, columns);

@@ -9,6 +9,7 @@ import { activityReader, attributeNamesOf, encodeProfiles } from '../../features
 import { Scope } from '../../tensor/scope.ts';
 import type { Session } from '../../tensor/session.ts';
 import type { Network, Plan, Purpose, Shard } from '../architecture.ts';
+import { heterogeneousViewer } from '../views/heterogeneous.ts';
 import { declareForward, type Forward } from './forward.ts';
 import { type Neighbors, NodeTable } from './nodes.ts';
 import type { Preparation } from './preparation.ts';
@@ -113,6 +114,8 @@ export function build(preparation: Preparation, settings: Settings, classCount: 
   return {
     scope,
     plan,
+    viewer: () =>
+      heterogeneousViewer(preparation, { schema, table, relations, featuresOf, sampling: INFERENCE }),
     readableDays({ observation, days }) {
       if (columns.measures.length > 0) return canReadActivity(observation) ? days : [];
       const neighbors = table.neighborsOf(observation);

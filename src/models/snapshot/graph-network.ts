@@ -7,6 +7,7 @@ import { dense } from '../../tensor/layers.ts';
 import type { Scope } from '../../tensor/scope.ts';
 import type { Session } from '../../tensor/session.ts';
 import type { Network } from '../architecture.ts';
+import { learnerGraphViewer } from '../views/learner-graph.ts';
 import { type GraphForward, graphPlan, type GraphShapes } from './graph-plan.ts';
 import type { LearnerGraph } from './learner-graph.ts';
 import { maskable } from './masking.ts';
@@ -21,6 +22,8 @@ export interface GraphParts {
   ) => LearnerGraph | Promise<LearnerGraph>;
   /** A neighborhood's nodes × columns, to its targets × `width`. */
   embed: (profiles: tf.Tensor, edges: Inputs<GraphShapes> & Adjacency) => tf.Tensor;
+  /** What an export calls its edges, or those of each view. */
+  relations?: string[];
 }
 
 /** Adds the classifier, the L2 penalty, batches of sampled neighborhoods, and explanations. */
@@ -29,7 +32,7 @@ export function graphNetwork(
   columns: ProfileColumns,
   settings: { layers: number; width: number; l2: number; fanout: number },
   classCount: number,
-  { graphOf, embed }: GraphParts,
+  { graphOf, embed, relations = ['SIMILAR_TO'] }: GraphParts,
 ): Network {
   const classify = dense(scope.child('classifier'), settings.width, classCount);
   const forward: GraphForward = (profiles, inputs, extent) => {
@@ -44,6 +47,7 @@ export function graphNetwork(
   return {
     scope,
     ...readingProfiles(columns),
+    viewer: () => learnerGraphViewer(columns, graphOf, relations),
     async plan(...request) {
       const [questions, , { session, random }] = request;
       const observations = questions.map(({ observation }) => observation);

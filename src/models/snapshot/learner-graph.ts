@@ -14,4 +14,6 @@ export interface LearnerGraph {
   /** The node of each observation that the graph was made for. */
   nodes: Map<Observation, number>;
   enrollmentAt(node: number): GraphMember;
+  /** The day of each stored learner, where the model keeps any. They are the first nodes. */
+  storedDays?: (number | null)[];
 }

@@ -52,6 +52,7 @@ export class Linker {
     });
     const known = {
       nodes: new Map(nodes),
+      storedDays: stored.days,
       enrollmentAt: (node: number) => ({
         learner: stored.learners[node],
         course: stored.courses[node],

@@ -42,5 +42,6 @@ export function build(columns: ProfileColumns, settings: Settings, classCount: n
   return graphNetwork(scope, columns, settings, classCount, {
     graphOf: classGrapher(columns, settings),
     embed: convolve,
+    relations: [settings.graph === 'ties' ? 'INTERACTED_WITH' : settings.graph.toUpperCase()],
   });
 }

@@ -7,7 +7,7 @@ import type { Preparation } from './preparation.ts';
 /** A longer gap between two events is a break. */
 const LONGEST_GAP_SECONDS = 30 * 60;
 /** In the context a day counts for exp(-age / memory), for each of these memories. */
-const MEMORIES = [3, 10, Infinity];
+export const MEMORIES = [3, 10, Infinity];
 /** The day, the resources used, the days since the last event and since the first, and the days between those two. */
 const CLOCK_WIDTH = 5;
 
