@@ -40,6 +40,7 @@ import { EnrollmentUsesResolver, LearnerUsesResolver } from './resource/user-res
 import { SchoolResolver } from './school/resolver.ts';
 import { MatchResolver, SimilarEnrollmentsResolver, SimilarLearnersResolver } from './similarity/resolver.ts';
 import { CourseStagesResolver, StageResolver, TrajectoryResolver } from './stage/resolver.ts';
+import { ImportReportResolver, UploadResolver } from './upload/resolver.ts';
 import { ShortlistResolver, WarningResolver } from './warning/resolver.ts';
 
 const unguarded = buildSchemaSync({
@@ -57,6 +58,8 @@ const unguarded = buildSchemaSync({
     JobResolver,
     ...EXPERIMENT_RESOLVERS,
     ErasureResolver,
+    UploadResolver,
+    ImportReportResolver,
     CypherResolver,
     SimilarEnrollmentsResolver,
     SimilarLearnersResolver,

@@ -5,8 +5,10 @@ import { UserError } from '../domain/errors.ts';
 import type { Services } from '../jobs/services.ts';
 import { type ServerSettings, serverSettings } from '../runtime/server-settings.ts';
 import { authenticator } from './access/authenticator.ts';
+import { permitUpload } from './access/routes.ts';
 import { startApollo } from './apollo.ts';
 import { contextFactory } from './context.ts';
+import { exportRouter } from './export/router.ts';
 import { admission, type Admit, contextOf } from './http/admission.ts';
 import { explainFailure } from './http/failures.ts';
 import { perimeter } from './http/perimeter.ts';
@@ -15,13 +17,14 @@ import { listen } from './http/port.ts';
 import { serveSubscriptions } from './http/subscriptions.ts';
 import { rateLimiter } from './limits/rate.ts';
 import { LARGEST_REQUEST_BYTES, requireModestRequest } from './limits/request-size.ts';
+import { uploadRouter } from './upload/router.ts';
 
 export interface RunningServer {
   url: string;
   close(): Promise<void>;
 }
 
-/** Serves `/graphql`, over HTTP and WebSocket, and `/playground`. `token` is the owner's. */
+/** Serves `/graphql`, over HTTP and WebSocket, with `/uploads`, `/export` and `/playground`. `token` is the owner's. */
 export async function startServer(
   services: Services,
   { port, token, ...overrides }: { port: number; token: string } & Partial<ServerSettings>,
@@ -49,12 +52,15 @@ export async function startServer(
       checkRequest,
       expressMiddleware(apollo, { context: ({ res }) => Promise.resolve(contextOf(res)) }),
     )
+    .use('/uploads', admitted, permitUpload, uploadRouter(services))
+    .use('/export', admitted, exportRouter(services))
     .use(() => {
       throw new UserError('NOT_FOUND', 'There is nothing at this path. The API is at /graphql.');
     })
     .use(explainFailure(services.onError));
 
-  const server = createServer(app);
+  // Node's own five minutes would cut a large upload short.
+  const server = createServer({ requestTimeout: 3_600_000 }, app);
   const url = await listen(server, port, settings.address);
   const subscriptions = serveSubscriptions(server, {
     settings,

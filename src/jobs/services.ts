@@ -9,6 +9,7 @@ import { migrate } from '../store/migrations.ts';
 import { ErasureWatch } from './erasure-watch.ts';
 import { OnRequest } from './on-request.ts';
 import { JobQueue } from './queue.ts';
+import { UploadDesk } from './uploads/desk.ts';
 
 /** What the CLI and the API both work through. */
 export interface Services {
@@ -17,6 +18,7 @@ export interface Services {
   onRequest: OnRequest;
   erasures: ErasureWatch;
   auditLog: AuditLog;
+  uploads: UploadDesk;
   /** Neo4j Browser, where the server is the managed one. */
   browserUrl: string | null;
   /** Resolves to the reason if the managed Neo4j stops by itself. */
@@ -60,8 +62,10 @@ export async function openServices({
   const onRequest = new OnRequest(neo4j.connection);
   const erasures = new ErasureWatch(opened);
   erasures.onErasure(() => onRequest.forgetAll());
+  const uploads = new UploadDesk({ database: opened, queue, onError });
   return {
     database: opened,
+    uploads,
     queue,
     onRequest,
     erasures,
@@ -70,6 +74,7 @@ export async function openServices({
     lost: neo4j.lost,
     onError,
     async close() {
+      await uploads.close();
       await Promise.all([queue.close(), onRequest.close()]);
       await disconnect();
     },

@@ -38,6 +38,7 @@ export const TYPES: Partial<Record<Permission, string[]>> = {
   MODELS: words(`
     Job ModelStanding RuleFact Experiment ExperimentRow ExperimentScores Variant VariantScore Measured
     PairedDifference DayResult StageResult`),
+  DATA: words('Upload UploadedFile UploadLimits DryRun CourseSummary'),
   CYPHER: ['Table'],
   TOKENS: ['Token', 'IssuedToken'],
 };
@@ -61,7 +62,10 @@ const resourceTotals = forOutsiders(withholding.totalsWithheld);
 
 export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Query: {
-    ...each('me tokens architectures model job experiment cypher', AS_ITS_TYPES),
+    ...each(
+      'me tokens architectures model job experiment cypher uploads upload uploadLimits dryRun',
+      AS_ITS_TYPES,
+    ),
     datasets: { narrow: narrowing.ownDatasets },
     dataset: { narrow: narrowing.ownDataset },
     node: { narrow: narrowing.ownNode },
@@ -72,7 +76,7 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
     cancelJob: { needs: 'MODELS', check: narrowing.requireRightToCancel },
     ...each('predict makeCurrent deleteModel deleteExperiment', { needs: 'MODELS' }),
     ...each('setInterventionRules addInterventionRules resetInterventionRules', { needs: 'MODELS' }),
-    ...each('forgetLearners allowLearners deleteDataset', { needs: 'DATA' }),
+    ...each('importUpload discardUpload forgetLearners allowLearners deleteDataset', { needs: 'DATA' }),
     ...each('issueToken revokeToken', { needs: 'TOKENS' }),
   },
   Subscription: { jobUpdated: AS_ITS_TYPES },

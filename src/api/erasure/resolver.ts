@@ -14,7 +14,7 @@ import {
 import type { Dataset } from '../../domain/dataset.ts';
 import type { Job } from '../../domain/job.ts';
 import { allowLearners, deletionJob, forgettingJob } from '../../jobs/erasure-requests.ts';
-import { rescoreAfter } from '../../jobs/rescore-after.ts';
+import { rescoreAfter } from '../../jobs/rescoring-jobs.ts';
 import { countForgotten } from '../../store/forgotten.ts';
 import type { Context } from '../context.ts';
 import { DatasetType } from '../dataset/type.ts';

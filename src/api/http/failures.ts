@@ -1,5 +1,6 @@
 import type { ErrorRequestHandler } from 'express';
 import { type ErrorCode, UserError } from '../../domain/errors.ts';
+import { TooLarge } from '../../jobs/uploads/limits.ts';
 import { INTERNAL_FAULT } from '../errors.ts';
 import { RateError } from '../limits/rate.ts';
 
@@ -31,7 +32,11 @@ export function explainFailure(onError: (error: unknown) => void): ErrorRequestH
 
 function describe(error: Error & { status?: number }): { status: number; code: string; message: string } {
   if (error instanceof UserError)
-    return { status: STATUSES[error.code], code: error.code, message: error.message };
+    return {
+      status: error instanceof TooLarge ? 413 : STATUSES[error.code],
+      code: error.code,
+      message: error.message,
+    };
   const { status = 500 } = error;
   if (status === 413) return { status, code: 'LIMIT_EXCEEDED', message: 'The request is larger than 2 MB.' };
   if (status < 500)

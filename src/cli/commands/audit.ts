@@ -4,7 +4,7 @@ import { formatCount, listOf } from '../../domain/wording.ts';
 import type { AuditEntry, AuditLog } from '../../runtime/audit-log.ts';
 import type { Database } from '../../store/database.ts';
 import { listDatasets } from '../../store/datasets.ts';
-import { listCourses, readRosters } from '../../store/courses.ts';
+import { type CourseKey, listCourses, readRosters } from '../../store/courses.ts';
 import { printJson } from '../json.ts';
 import { table } from '../table.ts';
 import { withWorkspace } from '../workspace.ts';
@@ -21,8 +21,15 @@ interface Options {
 
 export function run({ json, ...filter }: Options): Promise<void> {
   return withWorkspace(null, async ({ auditLog, database }) => {
-    const found = await matching(auditLog, filter);
-    const keys = await keysByHash(auditLog, database);
+    const sought = filter.learner === undefined ? [] : auditLog.keysMeantBy(filter.learner);
+    const { keys, courses } = await readEveryone(auditLog, database, sought);
+    const concerns = ({ learners, details: { dataset, wholeCourses } }: AuditEntry) =>
+      filter.learner === undefined ||
+      sought.some((key) => learners.includes(auditLog.hashOf(key))) ||
+      courses.some(
+        (own) => own.dataset === dataset && Array.isArray(wholeCourses) && wholeCourses.includes(own.course),
+      );
+    const found = await matching(auditLog, filter, concerns);
     // A hash that is nobody's is of someone who was forgotten, or of a text that was no key.
     const entries = found.map((entry) => ({
       ...entry,
@@ -48,13 +55,16 @@ export function run({ json, ...filter }: Options): Promise<void> {
   });
 }
 
-async function matching(log: AuditLog, { since, who, learner }: Options): Promise<AuditEntry[]> {
+async function matching(
+  log: AuditLog,
+  { since, who }: Options,
+  concerns: (entry: AuditEntry) => boolean,
+): Promise<AuditEntry[]> {
   const first = since === undefined ? Date.now() - USUAL_DAYS * MILLISECONDS_A_DAY : parseInstant(since);
-  const hashes = learner === undefined ? null : log.keysMeantBy(learner).map((key) => log.hashOf(key));
   const found: AuditEntry[] = [];
   for await (const entry of log.entries(new Date(first).toISOString().slice(0, 10))) {
     if (who !== undefined && entry.who.toLowerCase() !== who.toLowerCase()) continue;
-    if (hashes && !hashes.some((hash) => entry.learners.includes(hash))) continue;
+    if (!concerns(entry)) continue;
     if (found.push(entry) > MOST_ENTRIES)
       throw new UserError(
         'LIMIT_EXCEEDED',
@@ -64,12 +74,15 @@ async function matching(log: AuditLog, { since, who, learner }: Options): Promis
   return found;
 }
 
-async function keysByHash(log: AuditLog, database: Database): Promise<Map<string, string>> {
-  const keys = new Map<string, string>();
+/** Every learner's key by its hash, and the courses of those who are `sought`. */
+async function readEveryone(log: AuditLog, database: Database, sought: string[]) {
+  const [keys, courses] = [new Map<string, string>(), [] as CourseKey[]];
   const datasets = (await listDatasets(database)).map(({ name }) => name);
   for (const { dataset, key: course } of await listCourses(database, datasets)) {
-    for (const { learners } of await readRosters(database, [{ dataset, course }]))
+    for (const { learners } of await readRosters(database, [{ dataset, course }])) {
       for (const key of learners) keys.set(log.hashOf(key), key);
+      if (sought.some((key) => learners.includes(key))) courses.push({ dataset, course });
+    }
   }
-  return keys;
+  return { keys, courses };
 }

@@ -99,6 +99,8 @@ describe('every field', () => {
       'Query.cypher': 'query: "RETURN 1"',
       // Other files' datasets come and go.
       'Query.datasets': null,
+      'Query.upload': 'id: "none"',
+      'Query.dryRun': null,
       'Dataset.course': `key: "${own.key}"`,
       'Dataset.learner': `key: "${pupil}"`,
       'Dataset.resource': `key: "${own.resources[0].key}"`,
@@ -180,6 +182,7 @@ describe('every field', () => {
     // The field, and who is refused it.
     ['Query.cypher', 'analyst teacher viewer'],
     ['Query.tokens', 'analyst teacher viewer'],
+    ['Query.uploads', 'analyst teacher viewer'],
     ['Query.job', 'teacher viewer'],
     ['Dataset.lastImport', 'teacher viewer'],
     ['Dataset.experiments', 'teacher viewer'],
@@ -312,6 +315,40 @@ describe('a teacher', () => {
     );
     await load(`email,course\nb@example.org,${own.key}\n`);
     await expect.poll(taught).toEqual([]);
+  });
+});
+
+describe('files', () => {
+  const fetchAs = (role, route, method = 'GET') =>
+    fetch(server.url + route, { method, headers: { authorization: `Bearer ${tokens[role]}` } });
+
+  it.each(['predictions.csv?', 'nodes.csv?stage=1&'])(
+    "%s holds a teacher's own learners alone",
+    async (file) => {
+      const text = await (await fetchAs('teacher', `/export/${file}model=${models.tiers}`)).text();
+      expect(text).toContain(pupil);
+      expect(text).not.toMatch(new RegExp([...strangers, ...others.map(({ key }) => key)].join('|')));
+    },
+  );
+
+  it('are refused to those who may not have them', async () => {
+    const responses = await Promise.all([
+      fetchAs('viewer', `/export/predictions.csv?dataset=${dataset}`),
+      fetchAs('viewer', `/export/transitions.csv?dataset=${dataset}`),
+      fetchAs('analyst', `/export/predictions.csv?model=${models.gender}`),
+      fetchAs('analyst', `/uploads?dataset=${dataset}`, 'POST'),
+    ]);
+    expect(responses.map(({ status }) => status)).toEqual([403, 403, 403, 403]);
+  });
+
+  it('are found in the audit log by a learner who was in them', async () => {
+    const { entries } = await cliJson(['audit', '--who', nameOf('teacher'), '--learner', pupil]);
+    expect(entries).toContainEqual(
+      expect.objectContaining({
+        what: 'export',
+        details: expect.objectContaining({ wholeCourses: [own.key] }),
+      }),
+    );
   });
 });
 
