@@ -11,7 +11,8 @@ export interface RiskSummary {
   mean: number;
   median: number;
   atRisk: number;
-  /** Both are null without an earlier scoring. */
+  /** These are null without an earlier scoring. */
+  earlierAtRisk: number | null;
   newlyAtRisk: number | null;
   noLongerAtRisk: number | null;
 }
@@ -31,6 +32,7 @@ export function summarizeRisks(now: Risks, before: Risks | null, threshold: numb
     mean: mean(risks),
     median: median(risks),
     atRisk: risks.filter((risk) => risk >= threshold).length,
+    earlierAtRisk: before && [...before.values()].filter((risk) => risk >= threshold).length,
     newlyAtRisk: before && newlyAtRisk(now, before, threshold).length,
     // Someone who has left has no risk now, and has not recovered.
     noLongerAtRisk:

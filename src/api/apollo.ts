@@ -51,9 +51,9 @@ function limitsAndAudit(mostCost: number): ApolloServerPlugin<Context> {
         throw new GraphQLError(error.message, { extensions: { code: error.code, http: { status: 400 } } });
       }
     },
-    willSendResponse({ contextValue, operation, response }) {
+    willSendResponse({ contextValue, operation, response, errors }) {
       try {
-        contextValue.trail.flush(rootFieldsOf(operation));
+        contextValue.trail.flush(rootFieldsOf(operation), errors);
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         response.http.status = 503;

@@ -16,14 +16,14 @@ export interface Context {
 }
 
 /** Returns what makes a context for each request. */
-export function contextFactory(services: Services): (caller?: Caller) => Context {
+export function contextFactory(services: Services, mostComputed = Infinity): (caller?: Caller) => Context {
   let memory = createMemory();
   // A new one, so that what a request under way has yet to add goes with the old.
   services.erasures.onErasure(() => (memory = createMemory()));
   const newLoaders = (caller: Caller) => {
     let checked: Promise<Memory> | undefined;
     const memoryNow = () => (checked ??= services.erasures.check().then(() => memory));
-    return scopedLoaders(createLoaders(services.database, memoryNow), caller);
+    return scopedLoaders(createLoaders(services.database, memoryNow, mostComputed), caller);
   };
   return (caller = OWNER) => ({
     services,

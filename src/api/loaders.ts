@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { activityOver } from '../analytics/activity.ts';
+import { UserError } from '../domain/errors.ts';
 import { groupBy } from '../domain/group-by.ts';
 import { keysFor } from '../domain/learner-key.ts';
 import { courseFactsAt } from '../features/course-facts.ts';
@@ -38,6 +39,7 @@ import { rowLoader, rowsLoader } from './batching.ts';
 import { catalogLoaders } from './catalog/loaders.ts';
 import { experimentLoaders } from './experiment/loaders.ts';
 import { knownFactsOf } from './intervention/editing.ts';
+import { requireWithin } from './limits/refusal.ts';
 import { type Memory, rememberer } from './memory.ts';
 
 export type Loaders = ReturnType<typeof createLoaders>;
@@ -45,7 +47,8 @@ export type Loaders = ReturnType<typeof createLoaders>;
 type Ids = readonly string[];
 
 /** One request's view of the store. What cannot change, or is named by its revision, is remembered across requests. */
-export function createLoaders(database: Database, memoryNow: () => Promise<Memory>) {
+export function createLoaders(database: Database, memoryNow: () => Promise<Memory>, mostComputed: number) {
+  const computed = new Set<string>();
   const remember = rememberer(memoryNow);
 
   const dataset = rowLoader(
@@ -220,6 +223,16 @@ export function createLoaders(database: Database, memoryNow: () => Promise<Memor
       ),
     /** Throws unless the caller may see the model's reasons, embeddings and the like. */
     requireInsight: (_model: string) => Promise.resolve(),
+    /** Each takes a second or two, in a worker that all requests share. */
+    countComputation(model: string, { dataset: name, course }: CourseKey, day: number) {
+      computed.add(JSON.stringify([model, name, course, day]));
+      requireWithin(
+        mostComputed,
+        computed.size,
+        'courses and days to compute',
+        'Ask for the reasons or embeddings of fewer at once.',
+      );
+    },
     modelCard: (id: string) =>
       remember(
         ['card', id],
@@ -239,6 +252,12 @@ export function createLoaders(database: Database, memoryNow: () => Promise<Memor
       remember(
         ['scorings', id, revision, name],
         async () => {
+          // A cursor can name any revision, and one that is yet to come must not be remembered with today's scorings.
+          if (revision > ((await scoringRevisions(database, [id])).at(0)?.scoringRevision ?? Infinity))
+            throw new UserError(
+              'BAD_USER_INPUT',
+              '`after` is not a cursor of this list. Start again without it.',
+            );
           // Not through the loader, whose answer may be from before this revision.
           const standing = (await listScorings(database, [id])).filter(
             (header) =>

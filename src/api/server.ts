@@ -19,6 +19,9 @@ import { rateLimiter } from './limits/rate.ts';
 import { LARGEST_REQUEST_BYTES, requireModestRequest } from './limits/request-size.ts';
 import { uploadRouter } from './upload/router.ts';
 
+/** The courses and days that one request may have the worker look into. */
+const MOST_COMPUTED = 200;
+
 export interface RunningServer {
   url: string;
   close(): Promise<void>;
@@ -37,7 +40,7 @@ export async function startServer(
     await countRequest(caller);
     return caller;
   };
-  const createContext = contextFactory(services);
+  const createContext = contextFactory(services, MOST_COMPUTED);
   const admitted = admission(admit, createContext);
   const apollo = await startApollo(services, settings.mostCost);
 

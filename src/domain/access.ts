@@ -1,5 +1,6 @@
 // Who may do what. `api/access/policy.ts` says which permission each field needs.
 import { UserError } from './errors.ts';
+import { EVERYONE } from './everyone.ts';
 
 /** From the least to the most trusted. */
 export const ROLES = ['VIEWER', 'TEACHER', 'ANALYST', 'ADMIN'] as const;
@@ -54,7 +55,8 @@ export function callerOf({ name, role, protectedAttributes, courses }: Grant): C
   // Cypher cannot be filtered.
   if (permissions.has('EVERY_LEARNER') && permissions.has('PROTECTED_ATTRIBUTES')) permissions.add('CYPHER');
   const taught = new Map<string, Set<string>>();
-  for (const { dataset, course } of courses)
+  // The empty key stands for all of a dataset's learners.
+  for (const { dataset, course } of courses.filter((each) => each.course !== EVERYONE))
     taught.set(dataset, (taught.get(dataset) ?? new Set()).add(course));
   return { name, role, permissions, courses: role === 'TEACHER' ? taught : null };
 }

@@ -79,6 +79,7 @@ it('counts a newcomer as newly at risk, and nobody who left as recovered', () =>
     mean: 0.625,
     median: 0.625,
     atRisk: 3,
+    earlierAtRisk: 3,
     newlyAtRisk: 2,
     noLongerAtRisk: 1,
   });

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { countsToWithhold, isSmall } from '../../src/analytics/small-cells.ts';
 import { sharesOf, transitionCells } from '../../src/analytics/transitions.ts';
 import { withholdSmallCells } from '../../src/analytics/withheld-stages.ts';
-import { fairnessWithheld } from '../../src/api/access/withholding.ts';
+import { fairnessWithheld, ofLongLists, risksWithheld } from '../../src/api/access/withholding.ts';
 import { sum } from '../../src/numeric/statistics.ts';
 
 const CLASSES = ['Good', 'Fair', 'Poor'];
@@ -176,5 +176,29 @@ it('marks a fairness slice of three as withheld, and hides the one that would gi
     slice('North', 70),
     { attribute: 'region', group: 'South', withheld: true },
     { attribute: 'region', group: '(too few to name)', withheld: true },
+  ]);
+});
+
+it.each([
+  [
+    { atRisk: 25, newlyAtRisk: 7, earlierAtRisk: 30 },
+    { atRisk: 25, newlyAtRisk: 7 },
+  ],
+  // Two are no longer at risk.
+  [
+    { atRisk: 25, newlyAtRisk: 7, earlierAtRisk: 20 },
+    { atRisk: 25, withheld: true },
+  ],
+  [{ atRisk: 98, newlyAtRisk: null, earlierAtRisk: null }, { withheld: true }],
+])('shows a viewer, of the risks %j among 100, only %j', async (risks, shown) => {
+  const context = { load: { knownModel: () => ({ stageCount: null }) } };
+  expect(
+    await risksWithheld({ ...risks, noLongerAtRisk: 9 }, { root: { learnerCount: 100 }, context }),
+  ).toEqual(shown);
+});
+
+it('shows a viewer no top of a list that is a few people', () => {
+  expect(ofLongLists([{ share: 0.05 }, { share: 0.2 }], { root: { overall: { learners: 100 } } })).toEqual([
+    { share: 0.2 },
   ]);
 });

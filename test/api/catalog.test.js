@@ -12,7 +12,8 @@ import { writeFiles } from '../support/tables.js';
 
 const SIMULATION = { learners: 20, subjects: 2, terms: 1, days: 28 };
 const app = useServices();
-const server = useServer(app);
+// One query here nests every list in every other.
+const server = useServer(app, { mostCost: Infinity });
 const courses = await simulatedCourses(SIMULATION);
 const resources = courses.flatMap((course) => course.resources);
 const uses = courses.flatMap((course) =>
@@ -81,7 +82,7 @@ describe('lists', () => {
     const { concepts } = await ask('concepts(first: 1) { pageInfo { endCursor } }');
     for (const args of ['first: -1', 'first: 10001', `after: "${concepts.pageInfo.endCursor}"`]) {
       const { errors } = await server.send(`{ dataset(name: "${name}") { videos(${args}) { totalCount } } }`);
-      expect(errors[0].extensions.code).toBe('BAD_USER_INPUT');
+      expect(errors[0].extensions.code).toBe(args.includes('10001') ? 'LIMIT_EXCEEDED' : 'BAD_USER_INPUT');
     }
   });
 

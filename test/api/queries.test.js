@@ -115,12 +115,13 @@ describe('case 14: pages', () => {
     expect(learner.enrollments[0].events).toBeGreaterThan(3e9);
   });
 
-  it.each(['learners(first: -1)', 'courses(first: 10001)', 'enrollments(after: "nonsense")'])(
-    'refuse %s',
-    async (call) => {
-      expect((await errorOf(`${call} { totalCount }`)).extensions).toEqual({ code: 'BAD_USER_INPUT' });
-    },
-  );
+  it.each([
+    ['learners(first: -1)', 'BAD_USER_INPUT'],
+    ['courses(first: 10001)', 'LIMIT_EXCEEDED'],
+    ['enrollments(after: "nonsense")', 'BAD_USER_INPUT'],
+  ])('refuse %s', async (call, code) => {
+    expect((await errorOf(`${call} { totalCount }`)).extensions).toEqual({ code });
+  });
 });
 
 describe('case 15: batching', () => {

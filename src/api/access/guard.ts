@@ -79,11 +79,8 @@ function guardField(type: GraphQLObjectType, field: Field): void {
   if (rule.check)
     resolve = before(resolve, (root, args, context) => rule.check?.({ root, args, context } as never));
   if (further.length > 0) {
-    const permit: Resolve = (_root, _args, { caller, trail }) => {
-      for (const permission of further) {
-        if (!may(caller, permission)) trail.wasRefused(name);
-        requirePermission(caller, permission, name);
-      }
+    const permit: Resolve = (_root, _args, { caller }) => {
+      for (const permission of further) requirePermission(caller, permission, name);
     };
     resolve = before(resolve, permit);
     if (field.subscribe) field.subscribe = before(field.subscribe, permit);

@@ -120,17 +120,20 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
 
   Model: {
     ...each(
-      `id dataset architecture target attribute classes adverseClasses decisionWeights cuts stageCount day seed settings
-       device parameterCount cohort split history bestEpoch refitted leak createdAt current standing card shap
-       metrics majorityBaseline`,
+      `id architecture target attribute classes adverseClasses decisionWeights cuts stageCount day seed settings
+       device parameterCount cohort split history bestEpoch refitted leak createdAt current standing card shap`,
       AS_ITS_TYPES,
     ),
-    ...each('metricsByDay metricsByStage metricsByCourseCount', overAllCourses(withholding.ofEnoughLearners)),
+    dataset: { narrow: narrowing.ownDataset },
+    ...each('metrics majorityBaseline', overAllCourses(withholding.ofLargeTest)),
+    ...each('metricsByDay metricsByStage', overAllCourses(withholding.ofEnoughLearners)),
     courses: { narrow: narrowing.ownCourseKeys },
-    warnings: { needs: 'EVERY_LEARNER' },
+    ...each('warnings metricsByCourseCount', { needs: 'EVERY_LEARNER' }),
   },
   ModelCard: {
-    ...each('skill verdict courses classes calibrations overall comparison top reliability', AS_ITS_TYPES),
+    ...each('skill verdict courses classes calibrations reliability', AS_ITS_TYPES),
+    ...each('overall comparison', overAllCourses(withholding.ofLargeTest)),
+    top: overAllCourses(withholding.ofLongLists),
     ...each('byDay byStage', overAllCourses(withholding.ofEnoughLearners)),
     ...each('confusion markdown', { needs: 'EVERY_LEARNER' }),
     byCourse: overAllCourses(withholding.ofOwnCourses),
@@ -143,7 +146,11 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
       overAllCourses(withholding.rounded),
     ),
   },
-  Scores: each('predictions learners', { needs: 'EVERY_LEARNER' }),
+  Scores: {
+    ...each('predictions learners', { needs: 'EVERY_LEARNER' }),
+    ece: overAllCourses(withholding.rounded),
+  },
+  TopShare: { promised: overAllCourses(withholding.rounded) },
   Estimate: each('value low high', overAllCourses(withholding.rounded)),
 };
 

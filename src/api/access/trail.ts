@@ -1,5 +1,7 @@
+import type { FieldNode, GraphQLError } from 'graphql';
 import type { Caller } from '../../domain/access.ts';
 import { auditedArguments } from '../../domain/audited-arguments.ts';
+import { UserError } from '../../domain/errors.ts';
 import type { AuditEntry, AuditLog } from '../../runtime/audit-log.ts';
 
 export interface Person {
@@ -10,7 +12,6 @@ export interface Person {
 /** What one request leaves in the audit log. */
 export class Trail {
   private seen = new Map<string, Set<string>>();
-  private refused = new Set<string>();
 
   constructor(
     private readonly log: AuditLog,
@@ -19,10 +20,6 @@ export class Trail {
 
   saw({ dataset, learner }: Person): void {
     this.seen.set(dataset, (this.seen.get(dataset) ?? new Set()).add(learner));
-  }
-
-  wasRefused(field: string): void {
-    this.refused.add(field);
   }
 
   /** Written at once, before anything is done. */
@@ -37,11 +34,16 @@ export class Trail {
   }
 
   /** Writes what has been seen and refused. It comes before the answer is sent. */
-  flush(what: string): void {
-    const { seen, refused } = this;
-    [this.seen, this.refused] = [new Map(), new Set()];
+  flush(what: string, errors: readonly GraphQLError[] = []): void {
+    const { seen } = this;
+    this.seen = new Map();
     for (const [dataset, learners] of seen) this.write('READ', what, { dataset }, [...learners]);
-    if (refused.size > 0) this.write('REFUSED', what, { fields: [...refused] }, []);
+    const refused = errors.flatMap(({ originalError: cause, nodes = [] }) =>
+      cause instanceof UserError && cause.code === 'FORBIDDEN'
+        ? (nodes as FieldNode[]).map(({ name }) => name.value)
+        : [],
+    );
+    if (refused.length > 0) this.write('REFUSED', what, { fields: [...new Set(refused)] }, []);
   }
 
   private write(

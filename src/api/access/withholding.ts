@@ -6,8 +6,8 @@ import { type GuardedTables, withholdSmallCells } from '../../analytics/withheld
 import { may, requirePermission, seesCourse } from '../../domain/access.ts';
 import { DAYS_A_WEEK } from '../../domain/days.ts';
 import { groupBy } from '../../domain/group-by.ts';
-import type { Metrics } from '../../domain/model.ts';
-import type { Fairness, GroupRates, Scores } from '../../domain/model-card.ts';
+import type { Metrics, Model } from '../../domain/model.ts';
+import type { Fairness, GroupRates, Scores, TopShare } from '../../domain/model-card.ts';
 import type { ScoringHeader } from '../../domain/scoring.ts';
 import { FEWEST_FOR_A_RATE } from '../../learning/card/fairness.ts';
 import { sum } from '../../numeric/statistics.ts';
@@ -67,7 +67,7 @@ export function activityWithheld(periods: ActivityPeriod[]): object[] {
 
 /** `noLongerAtRisk` would complete the sum that leads from one scoring's `atRisk` to the next one's. */
 export async function risksWithheld(
-  { mean, median, atRisk, newlyAtRisk }: RiskSummary,
+  { mean, median, atRisk, earlierAtRisk, newlyAtRisk }: RiskSummary,
   { root: { model, learnerCount }, context }: Call<ScoringHeader>,
 ): Promise<object> {
   if (isSmall(learnerCount)) return WITHHELD;
@@ -75,7 +75,8 @@ export async function risksWithheld(
   const { stageCount } = await context.load.knownModel(model);
   if (stageCount !== null || isSmall(atRisk) || isSmall(learnerCount - atRisk))
     return { mean, median, ...WITHHELD };
-  const isTelling = newlyAtRisk !== null && (isSmall(newlyAtRisk) || isSmall(atRisk - newlyAtRisk));
+  const stillAtRisk = atRisk - (newlyAtRisk ?? atRisk);
+  const isTelling = [newlyAtRisk ?? 0, stillAtRisk, (earlierAtRisk ?? 0) - stillAtRisk].some(isSmall);
   return { mean, median, atRisk, ...(isTelling ? WITHHELD : { newlyAtRisk }) };
 }
 
@@ -97,6 +98,14 @@ export function rounded(value: number): number {
 
 export function ofEnoughLearners<Row extends { scores?: Scores; metrics?: Metrics }>(rows: Row[]): Row[] {
   return rows.filter(({ scores, metrics }) => (scores?.learners ?? metrics?.count ?? 0) >= FEWEST_FOR_A_RATE);
+}
+
+export function ofLargeTest(figures: object, { root }: Call<Model | ServedCard>): object | null {
+  return ('model' in root ? root.model : root).split.test >= FEWEST_FOR_A_RATE ? figures : null;
+}
+
+export function ofLongLists(top: TopShare[], { root }: Call<ServedCard>): TopShare[] {
+  return top.filter(({ share }) => share * root.overall.learners >= FEWEST_FOR_A_RATE);
 }
 
 export function ofOwnCourses(

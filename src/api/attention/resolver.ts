@@ -16,10 +16,12 @@ import { ModelArgs, ModelDayArgs } from '../prediction/args.ts';
 import { inspected } from '../prediction/inspected.ts';
 import type { Subject } from '../prediction/lookup.ts';
 import { ResourceType } from '../resource/type.ts';
-import { AttentionType, NeighborAttentionType } from './type.ts';
+import { AttentionType, NeighborAttentionType, RelationAttention } from './type.ts';
 
 type PlacedNeighbor = Neighbor & { dataset: string };
-type Attention = AttentionType & { all: PlacedNeighbor[] };
+interface Attention {
+  all: PlacedNeighbor[];
+}
 
 const [USUAL_NEIGHBORS, MOST_NEIGHBORS] = [10, 1000];
 
@@ -60,6 +62,17 @@ export class LearnerAttentionResolver {
 
 @Resolver(() => AttentionType)
 export class AttentionResolver {
+  @FieldResolver(() => [RelationAttention], { description: 'Largest share first.' })
+  relations(@Root() { all }: Attention): RelationAttention[] {
+    return [...groupBy(all, ({ relation }) => relation)]
+      .map(([relation, own]) => ({
+        relation,
+        share: sum(own.map(({ share }) => share)),
+        neighborCount: own.length,
+      }))
+      .sort(byShare);
+  }
+
   @FieldResolver(() => [NeighborAttentionType], { description: 'Largest share first.' })
   neighbors(
     @Root() { all }: Attention,
@@ -95,15 +108,11 @@ async function attentionOf(
 ): Promise<Attention | null> {
   const found = await inspected(load, subject, args, 'heterogeneous');
   const neighbors = found && (await services.onRequest.attention({ ...found, learner: subject.learner }));
-  if (!neighbors) return null;
-  const relations = [...groupBy(neighbors, ({ relation }) => relation)].map(([relation, own]) => ({
-    relation,
-    share: sum(own.map(({ share }) => share)),
-    neighborCount: own.length,
-  }));
-  const byShare = (a: { share: number }, b: { share: number }) => b.share - a.share;
-  return {
-    relations: relations.sort(byShare),
-    all: neighbors.map((neighbor) => ({ ...neighbor, dataset: subject.dataset })).sort(byShare),
-  };
+  return neighbors
+    ? { all: neighbors.map((neighbor) => ({ ...neighbor, dataset: subject.dataset })).sort(byShare) }
+    : null;
+}
+
+function byShare(a: { share: number }, b: { share: number }): number {
+  return b.share - a.share;
 }

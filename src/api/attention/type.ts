@@ -10,7 +10,7 @@ const RelationEnum = enumType<Relation>('Relation', 'How a node of the graph is 
 });
 
 @ObjectType({ description: 'The attention paid to one relation.' })
-class RelationAttention {
+export class RelationAttention {
   @Field(() => RelationEnum, { description: 'Which.' })
   relation!: Relation;
 
@@ -40,7 +40,4 @@ export class NeighborAttentionType {
   description:
     'Where RA-HGN looked for one prediction, on average over its heads and layers. It shows what was heard, not which way that pulled.',
 })
-export class AttentionType {
-  @Field(() => [RelationAttention], { description: 'Largest share first.' })
-  relations!: RelationAttention[];
-}
+export class AttentionType {}

@@ -87,7 +87,7 @@ export class ModelCardType {
   @Field(() => [CalibrationType], { description: 'One, or one a stage.' })
   calibrations!: CalibrationType[];
 
-  @Field(() => ScoresType, { description: 'Over the whole test.' })
+  @Field(() => ScoresType, { nullable: true, description: 'Over the whole test.' })
   overall!: ScoresType;
 
   @Field(() => [DayScores], { description: 'Empty with stages, or without time.' })
@@ -99,7 +99,7 @@ export class ModelCardType {
   @Field(() => [CourseScores], { description: 'In order of key. Empty for an attribute.' })
   byCourse!: CourseScores[];
 
-  @Field(() => BaselineComparisonType, { description: 'The baselines.' })
+  @Field(() => BaselineComparisonType, { nullable: true, description: 'The baselines.' })
   comparison!: BaselineComparisonType;
 
   @Field(() => [TopShareType], { description: 'The top 5%, 10% and 20% of each list. Empty without a risk.' })

@@ -83,7 +83,10 @@ export class CourseResolver {
     return listEnrollments(load, course.dataset, [course], args);
   }
 
-  @FieldResolver(() => [ActivityPeriodType], { description: "All its learners' activity over time." })
+  @FieldResolver(() => [ActivityPeriodType], {
+    nullable: true,
+    description: "All its learners' activity over time.",
+  })
   activity(
     @Root() course: StoredCourse,
     @Args(() => ActivityArgs) args: ActivityArgs,

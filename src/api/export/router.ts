@@ -5,7 +5,7 @@ import { exportInWorker } from '../../jobs/exports/in-worker.ts';
 import type { ExportFormat } from '../../jobs/exports/kinds.ts';
 import { type ExportInput, type WantedExport, wantedExport } from '../../jobs/exports/request.ts';
 import type { Services } from '../../jobs/services.ts';
-import { permitExport } from '../access/routes.ts';
+import { permitExport, requireOwnDataset } from '../access/routes.ts';
 import { contextOf } from '../http/admission.ts';
 
 /** Each has a process of its own. */
@@ -20,13 +20,15 @@ const MEDIA_TYPES: Record<ExportFormat, string> = {
 };
 
 /** Serves `GET KIND.csv` and `GET KIND.parquet`. */
-export function exportRouter({ database, onError }: Services): Router {
+export function exportRouter({ database, auditLog, onError }: Services): Router {
   let running = 0;
   return Router().get('/:file', async (request, response) => {
     const left = new AbortController();
     response.on('close', () => left.abort());
+    const context = contextOf(response);
+    requireOwnDataset(context, request.query.dataset);
     const wanted = await wantedExport(database, inputOf(request.params.file, request.query));
-    const access = await permitExport(contextOf(response), wanted);
+    const access = await permitExport(context, wanted);
     if (running >= MOST_AT_ONCE)
       throw new UserError(
         'UNAVAILABLE',
@@ -36,7 +38,7 @@ export function exportRouter({ database, onError }: Services): Router {
     running += 1;
     try {
       for await (const bytes of exportInWorker(database, { ...wanted, ...access }, left.signal)) {
-        if (!response.headersSent) begin(response, wanted);
+        if (!response.headersSent) begin(response, wanted, auditLog.hashOf(wanted.datasetState));
         if (request.method === 'HEAD') break;
         if (!response.write(bytes)) await drained(response, left.signal);
       }
@@ -76,7 +78,8 @@ function inputOf(file: string, query: Request['query']): ExportInput {
   return { ...rest, kind, format: ending.join('.'), days, stage: whole(stage) } as ExportInput;
 }
 
-function begin(response: Response, { kind, format, model, datasetState }: WantedExport): void {
+/** The dataset's state is made of counts, so it goes out as a keyed hash. */
+function begin(response: Response, { kind, format, model }: WantedExport, datasetState: string): void {
   response.writeHead(200, {
     'Content-Type': MEDIA_TYPES[format],
     'Content-Disposition': `attachment; filename="${kind}.${format}"`,

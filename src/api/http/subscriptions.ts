@@ -79,7 +79,7 @@ export function serveSubscriptions(
           connection.extra.socket.close(FORBIDDEN_CLOSE, 'Forbidden');
           return {};
         }
-        (contextValue as Context).trail.flush(rootFieldsOf(getOperationAST(document, operationName)));
+        (contextValue as Context).trail.flush(rootFieldsOf(getOperationAST(document, operationName)), errors);
         return { data, errors: errors && format(errors) };
       },
     },

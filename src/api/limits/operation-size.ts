@@ -30,7 +30,8 @@ const LENGTHS: Partial<Record<string, number>> = { nodes: 1, edges: 1, points: 3
 /** Fields that compute, in plain fields' worth. */
 const WORK: Partial<Record<string, number>> = {
   explanation: 2000,
-  shap: 1000,
+  /** For each learner of its sample. */
+  shap: 200,
   attention: 200,
   projection: 5000,
   similar: 20,
@@ -38,13 +39,13 @@ const WORK: Partial<Record<string, number>> = {
   reasons: 20,
 };
 
-export interface Size {
+interface Size {
   depth: number;
   aliases: number;
   cost: number;
 }
 
-export interface Operation {
+interface Operation {
   schema: GraphQLSchema;
   /** Already validated. */
   document: DocumentNode;
@@ -71,7 +72,7 @@ export function requireModestOperation(operation: Operation, mostCost: number): 
   );
 }
 
-export function sizeOf({ schema, document, operation, variables }: Operation): Size {
+function sizeOf({ schema, document, operation, variables }: Operation): Size {
   const { coerced } = getVariableValues(schema, operation.variableDefinitions ?? [], variables ?? {});
   // Execution will refuse the variables, and say why.
   if (!coerced) return NOTHING;
@@ -110,15 +111,13 @@ export function sizeOf({ schema, document, operation, variables }: Operation): S
     const field = type.getFields()[name];
     const inner = ofSet(node.selectionSet, getNamedType(field.type));
     const isList = isListType(getNullableType(field.type)) && !isLeafType(getNamedType(field.type));
-    const length = field.args.some((arg) => arg.name === 'first')
-      ? pageLength(getArgumentValues(field, node, coerced))
-      : isList
-        ? (LENGTHS[name] ?? USUAL_LENGTH)
-        : 1;
+    const args = getArgumentValues(field, node, coerced);
+    const length = 'first' in args ? pageLength(args) : isList ? (LENGTHS[name] ?? USUAL_LENGTH) : 1;
+    const work = (WORK[name] ?? 1) * (name === 'shap' ? Math.max(1, Number(args.sample ?? 1)) : 1);
     return {
       depth: 1 + inner.depth,
       aliases: aliases + inner.aliases,
-      cost: (WORK[name] ?? 1) + length * inner.cost,
+      cost: work + length * inner.cost,
     };
   };
   return ofSet(operation.selectionSet, schema.getRootType(operation.operation));

@@ -37,7 +37,10 @@ export class ModelResolver {
     return classes.slice(classes.length - adverseCount);
   }
 
-  @FieldResolver(() => DatasetType, { description: 'What it was trained on.' })
+  @FieldResolver(() => DatasetType, {
+    nullable: true,
+    description: 'What it was trained on. Null for a teacher with no course there.',
+  })
   async dataset(@Root() { dataset }: Model, @Ctx() { load }: Context): Promise<Dataset> {
     return required(await load.dataset(dataset));
   }

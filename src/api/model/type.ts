@@ -75,6 +75,7 @@ export class ModelType {
   metrics!: MetricsType;
 
   @Field(() => MetricsType, {
+    nullable: true,
     description: "The same test, always answered with the training set's class shares.",
   })
   majorityBaseline!: MetricsType;
@@ -88,6 +89,7 @@ export class ModelType {
   metricsByStage!: StageMetrics[];
 
   @Field(() => [CourseCountMetrics], {
+    nullable: true,
     description:
       'The test metrics by how many courses a learner had joined. For RA-HGN, attributes, and any model with `minCourses`.',
   })

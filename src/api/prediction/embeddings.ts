@@ -44,7 +44,7 @@ export async function embeddingOf(
 export async function findEmbedded(context: Context, subject: Subject, args: ModelDayArgs) {
   const { view, day } = await locateDay(context.load, subject, args);
   if (!view || day === null) return null;
-  await subjectAt(context.load, view, subject, day);
+  if (args.day != null) await subjectAt(context.load, view, subject, day);
   const embeddings = absenceAt(subject, day) ? null : await embeddingsAt(context, view, subject, day);
   const row = embeddings ? firstWhere(embeddings.learners, (learner) => learner >= subject.learner) : 0;
   return embeddings?.learners[row] === subject.learner ? { view, embeddings, row } : null;
@@ -130,6 +130,7 @@ export async function subjectAt(
   day: number,
 ): Promise<ScoringSubject> {
   await load.requireInsight(model);
+  load.countComputation(model, { dataset, course }, day);
   const { observedUntil } =
     course === EVERYONE ? EVERYONE_HEAD : required(await load.course({ dataset, course }));
   if (day > observedUntil) {

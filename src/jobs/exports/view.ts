@@ -17,7 +17,7 @@ import { Session } from '../../tensor/session.ts';
 import { CourseReader } from '../handlers/course-reader.ts';
 import { installedProcessor } from '../handlers/inspect.ts';
 import { type NumberedNode, ViewCanvas } from './canvas.ts';
-import { coursesAtDay, type Subject } from './subject.ts';
+import { coursesAtDay, type Subject, withheld } from './subject.ts';
 import type { Block, Table } from './table.ts';
 
 const NODE_COLUMNS = {
@@ -35,13 +35,17 @@ const NODE_COLUMNS = {
 type View = Awaited<ReturnType<typeof openView>>;
 
 export async function viewTable(subject: Subject): Promise<Table> {
+  const { request, model } = subject;
+  // Look-alikes are found from all inputs, so beside the other features the edges would give the hidden ones away.
+  if (request.kind === 'edges' && !request.withProtected && model.settings.protectedAttributes === true)
+    throw withheld(`The edges of ${model.id} come from protected attributes`);
   const view = await openView(subject);
   const { canvas } = view;
   async function* drawn(): AsyncIterable<Block> {
     const courses = view.drawCourses();
     while (!(await courses.next()).done) yield canvas.takeBlock();
   }
-  switch (subject.request.kind) {
+  switch (request.kind) {
     case 'features':
       return { columns: { node: 'integer' }, numbers: canvas.featureNames, blocks: drawn() };
     case 'edges':

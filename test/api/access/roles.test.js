@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { issueToken } from '../../../src/api/access/tokens.ts';
-import { encodeId } from '../../../src/api/global-id.ts';
+import { encodeId, encodeOpaque } from '../../../src/api/global-id.ts';
 import { schema } from '../../../src/api/schema.ts';
 import { predictionJob, simulationJob, trainingJob } from '../../../src/jobs/requests.ts';
 import { importStaff } from '../../../src/jobs/staff-import.ts';
@@ -283,6 +283,29 @@ describe('a teacher', () => {
     expect(codesOf(await as.analyst(undo))).toEqual([]);
   });
 
+  it("learns nothing of a learner's other courses from attention", async () => {
+    const neighborsFor = async (role) => {
+      const fields = `enrollment(learner: "${pupil}") { attention(model: "${models.graph}") { relations { neighborCount } neighbors(first: 1000) { key } } }`;
+      const { relations, neighbors } = (await inCourse(role, fields)).enrollment.attention;
+      expect(sum(relations.map(({ neighborCount }) => neighborCount))).toBe(neighbors.length);
+      return neighbors.map(({ key }) => key);
+    };
+    expect(await neighborsFor('teacher')).toContain(own.key);
+    expect(await neighborsFor('teacher')).not.toContain(elsewhere.key);
+  });
+
+  it('cannot have old risks remembered under a revision to come', async () => {
+    const after = encodeOpaque({
+      learner: '',
+      course: '',
+      risk: 1,
+      rankedBy: { view: { model: models.risk, revision: 2 }, day: null },
+    });
+    expect(
+      codesOf(await inDataset('teacher', `enrollments(orderBy: RISK, after: "${after}") { totalCount }`)),
+    ).toEqual(['BAD_USER_INPUT']);
+  });
+
   it('is held to the same over a WebSocket', async () => {
     const query = `{ dataset(name: "${dataset}") { learner(key: "${stranger}") { key } } }`;
     expect(await server.subscribe({ query }, tokens.teacher)).toEqual([
@@ -337,8 +360,12 @@ describe('files', () => {
       fetchAs('viewer', `/export/transitions.csv?dataset=${dataset}`),
       fetchAs('analyst', `/export/predictions.csv?model=${models.gender}`),
       fetchAs('analyst', `/uploads?dataset=${dataset}`, 'POST'),
+      fetchAs('analyst', `/export/edges.csv?model=${models.biased}`),
     ]);
-    expect(responses.map(({ status }) => status)).toEqual([403, 403, 403, 403]);
+    expect(responses.map(({ status }) => status)).toEqual([403, 403, 403, 403, 403]);
+    expect(await (await fetchAs('teacher', '/export/predictions.csv?dataset=none')).text()).not.toContain(
+      dataset,
+    );
   });
 
   it('are found in the audit log by a learner who was in them', async () => {
@@ -491,7 +518,7 @@ it('keeps an audit log of reads, changes and refusals, that itself names no lear
       details: { dataset },
       learners: rosterOf(own).sort().slice(0, 2),
     },
-    { kind: 'REFUSED', details: { fields: ['Dataset.jobs'] } },
+    { kind: 'REFUSED', details: { fields: ['jobs'] } },
     { kind: 'CHANGE', what: 'markFlagWrong', learners: [pupil] },
     { kind: 'READ', learners: [pupil] },
   ]);

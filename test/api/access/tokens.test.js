@@ -118,7 +118,7 @@ describe("an identity provider's token", () => {
   it('gives the highest role that it claims, and a teacher their courses', async () => {
     const claims = {
       roles: ['other', 'learnergraph-viewer', 'learnergraph-teacher', 'learnergraph-protected'],
-      courses: ['edx/MITx/6.002x', 'bare'],
+      courses: ['edx/MITx/6.002x', 'bare', 'edx/'],
     };
     expect(await whoIs(signed(claims))).toEqual({
       name: 'user-7',
