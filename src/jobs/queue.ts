@@ -1,173 +1,155 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit from 'p-limit';
-import { messageOf, UserError } from '../domain/errors.ts';
-import type { Job } from '../domain/job.ts';
+import { UserError } from '../domain/errors.ts';
+import { type Job, JOB_KINDS, PORTABLE_KINDS } from '../domain/job.ts';
+import { jobSetting } from '../runtime/job-settings.ts';
 import type { Database } from '../store/database.ts';
 import * as jobs from '../store/jobs.ts';
-import { tidyUpAfter } from './tidy-up.ts';
-import { Worker } from './worker/worker.ts';
+import { dispatch } from './dispatch.ts';
+import type { RedisQueue } from './redis-queue.ts';
+import { repeat } from './repeat.ts';
+import { Runner } from './runner.ts';
 
-interface Held {
-  job: Job;
-  latest: { progress?: number; message?: string };
-  worker?: Worker;
-  /** Set once the job is no longer ours to run. */
-  lost?: boolean;
-}
-
-const BEAT_MS = 400;
-const ADOPT_EVERY_MS = 5000;
-const MOST_INTERRUPTIONS = 3;
-const MOST_HELD = 100;
+const POLL_MS = 250;
+const SLOWEST_LEASE_POLL_MS = 5000;
 
 /**
- * Runs jobs one at a time, each in a worker. A job's state, progress and cancellation live in its node,
- * so any process can watch or cancel it. The queue holds a lease on each of its jobs, and renews it.
+ * Decides where a job runs: in this process's runner or, given Redis, in that of whichever worker takes its id.
+ * Everything else about a job is the runner's business, and the same in both cases.
  */
 export class JobQueue {
-  private readonly held = new Map<string, Held>();
-  private readonly closing = new AbortController();
-  private readonly loops: Promise<void>[];
-  private readonly oneAtATime = pLimit(1);
-  private draining: Promise<void> | null = null;
+  private readonly runner: Runner;
+  private readonly stopping = new AbortController();
+  private readonly loops: Promise<void>[] = [];
+  private readonly ownKinds;
+  private isDispatching = false;
+  private awaited?: string;
+  private drained?: Promise<void>;
 
-  /** `onError` hears of faults that are not the user's, which a job reports only in short. */
   constructor(
     private readonly database: Database,
     private readonly onError: (error: unknown) => void,
+    readonly redis: RedisQueue | null = null,
   ) {
-    this.loops = [this.every(BEAT_MS, () => this.beat())];
+    this.runner = new Runner(database, onError);
+    this.ownKinds = JOB_KINDS.filter((kind) => !redis || !PORTABLE_KINDS.includes(kind));
   }
 
   async submit(request: jobs.NewJob): Promise<Job> {
-    if (this.held.size >= MOST_HELD) {
-      throw new UserError(
-        'UNAVAILABLE',
-        `${MOST_HELD} jobs are waiting already. Cancel some, or try again later.`,
-      );
-    }
-    const job = await jobs.createJob(this.database, request);
-    this.hold(job);
+    if (this.stopping.signal.aborted)
+      throw new UserError('UNAVAILABLE', 'learnergraph is stopping. Try again once it has restarted.');
+    const isHeld = this.ownKinds.includes(request.kind);
+    const job = await jobs.createJob(this.database, request, { isHeld });
+    if (isHeld) this.runner.hold(job);
+    else this.keepDispatching();
+    return job;
+  }
+
+  /**
+   * For a command, which runs one job at a time and waits for it. If an earlier run of the command was killed, this
+   * carries on with the job that it left.
+   */
+  async resumeOrSubmit(request: jobs.NewJob): Promise<Job> {
+    await this.runner.claim({ onlyEnded: true });
+    const job = (await this.resume(request)) ?? (await this.submit(request));
+    const isFirst = !this.awaited;
+    this.awaited = job.id;
+    // After an outage of Neo4j the job may be nobody's, and there need be no server to adopt it.
+    if (isFirst)
+      this.every(leasePollMs(), () => this.runner.claim({ id: this.awaited, kinds: this.ownKinds }));
     return job;
   }
 
   async cancel(id: string): Promise<Job> {
     await jobs.cancelJob(this.database, id);
-    await this.beat();
+    await this.runner.beat();
+    // If nobody held it, nobody else is about to tidy up after it.
+    await this.runner.claim({ id });
     return jobs.requireJob(this.database, id);
+  }
+
+  async cancelAll(): Promise<void> {
+    for (const id of this.runner.ids.reverse()) await this.cancel(id);
   }
 
   /** From now on, also takes over the jobs of processes that have died or stopped. */
   adoptAbandoned(): void {
-    const adopt = async () => {
-      for (const { id, interruptions } of await jobs.adoptJobs(this.database)) {
-        const job = await jobs.requireJob(this.database, id);
-        if (interruptions >= MOST_INTERRUPTIONS) {
-          await jobs.failJob(
-            this.database,
-            job,
-            'INTERNAL_SERVER_ERROR',
-            `It was interrupted ${interruptions} times.`,
-          );
-        }
-        this.hold(job);
-      }
-    };
-    this.loops.push(this.every(ADOPT_EVERY_MS, adopt));
+    this.every(leasePollMs(), () => this.runner.claim({ kinds: this.ownKinds }));
+    this.keepDispatching();
   }
 
-  async cancelAll(): Promise<void> {
-    for (const id of [...this.held.keys()].reverse()) await this.cancel(id);
+  /** From now on, runs the jobs whose ids come through Redis. */
+  async work({ hasGpu, keepsToCpu }: Record<'hasGpu' | 'keepsToCpu', boolean>): Promise<void> {
+    if (!this.redis) throw new Error('A worker needs Redis.');
+    this.runner.keepsToCpu = keepsToCpu;
+    const inbox = await this.redis.openInbox(hasGpu);
+    this.every(leasePollMs(), inbox.announce);
+    this.every(POLL_MS, async () => {
+      const id = await inbox.next();
+      if (id !== null && (await this.runner.claim({ id })) > 0) await this.runner.idle();
+    });
+    this.keepDispatching();
   }
 
-  /** Resolves when every job held has ended and been tidied up after. */
-  async idle(): Promise<void> {
-    while (this.draining) await this.draining;
+  /** Resolves when every job that this process holds has ended and been tidied up after. */
+  idle(): Promise<void> {
+    return this.runner.idle();
   }
 
-  /** Stops what is running. Unfinished jobs are released, for the next server to resume. */
+  /** Takes no more work, and gives the running job the grace time before it is handed back. `close` waits for that. */
+  drain(): Promise<void> {
+    this.stopping.abort();
+    return (this.drained ??= this.runner.stop(jobSetting('DRAIN_SECONDS')));
+  }
+
+  /** Ends the grace time. Unfinished jobs are handed back, to be resumed from their checkpoints. */
+  handBack(): Promise<void> {
+    this.stopping.abort();
+    return this.runner.stop(0);
+  }
+
+  /** For when Neo4j is gone for good. */
+  halt(): void {
+    this.stopping.abort();
+    this.runner.halt();
+  }
+
   async close(): Promise<void> {
-    this.closing.abort();
+    await (this.drained ?? this.handBack());
     await Promise.all(this.loops);
-    for (const held of this.held.values()) this.lose(held);
-    await this.idle();
+    await this.runner.close();
   }
 
-  private hold(job: Job): void {
-    // The same job again means that our own lease lapsed, and the attempt in hand is void.
-    const lapsed = this.held.get(job.id);
-    if (lapsed) this.lose(lapsed);
-    this.held.set(job.id, { job, latest: {} });
-    this.draining ??= this.drain();
-  }
-
-  private lose(held: Held): void {
-    held.lost = true;
-    void held.worker?.stop();
-  }
-
-  private async drain(): Promise<void> {
-    while (this.held.size > 0) {
-      const held = await this.nextToRun().catch(this.onError);
-      if (!held) {
-        await sleep(BEAT_MS);
-        continue;
-      }
-      if (!held.lost) await this.run(held).catch(this.onError);
-      await tidyUpAfter(this.database, held.job).catch(this.onError);
-      if (this.held.get(held.job.id) === held) this.held.delete(held.job.id);
-      // A beat that is under way would otherwise renew the lease after it has been ended.
-      await this.oneAtATime(() => jobs.releaseJob(this.database, held.job)).catch(this.onError);
+  private async resume(request: jobs.NewJob): Promise<Job | null> {
+    const first = await jobs.findTwin(this.database, request);
+    if (first && !this.ownKinds.includes(request.kind)) {
+      this.keepDispatching();
+      return jobs.requireJob(this.database, first.id);
     }
-    this.draining = null;
-  }
-
-  /** The oldest job that has started, or only needs tidying. One that waits for its dataset blocks no other's. */
-  private async nextToRun(): Promise<Held | undefined> {
-    const blocked = new Set<string>();
-    for (const held of this.held.values()) {
-      if (held.lost) return held;
-      if (blocked.has(held.job.dataset) || this.closing.signal.aborted) continue;
-      const state = await jobs.startJob(this.database, held.job);
-      if (state === null) held.lost = true;
-      if (state !== 'QUEUED') return held;
-      blocked.add(held.job.dataset);
+    let twin = first;
+    // A lease that is renewed meanwhile has a living holder.
+    while (twin && twin.leaseUntil === first?.leaseUntil && !this.stopping.signal.aborted) {
+      if (twin.hasLapsed && (await this.runner.claim({ id: twin.id })) > 0)
+        return jobs.requireJob(this.database, twin.id);
+      await sleep(POLL_MS);
+      twin = await jobs.findTwin(this.database, request);
     }
-    return undefined;
+    return null;
   }
 
-  private async run(held: Held): Promise<void> {
-    const worker = (held.worker = new Worker(this.database.connection));
-    try {
-      await worker.perform('job', held.job, (progress, message) => (held.latest = { progress, message }));
-    } catch (error) {
-      await worker.stop();
-      if (held.lost) return;
-      if (!(error instanceof UserError)) this.onError(error);
-      const code = error instanceof UserError ? error.code : 'INTERNAL_SERVER_ERROR';
-      await jobs.failJob(this.database, held.job, code, messageOf(error));
-    } finally {
-      await worker.stop();
-    }
+  /** Every process that waits for a job, or could run one, does this, so it depends on none of them. */
+  private keepDispatching(): void {
+    const { redis } = this;
+    if (redis && !this.isDispatching) this.every(2 * POLL_MS, () => dispatch(this.database, redis));
+    this.isDispatching = true;
   }
 
-  private beat(): Promise<void> {
-    return this.oneAtATime(() => this.renew());
+  private every(milliseconds: number, act: () => Promise<unknown>): void {
+    const { signal } = this.stopping;
+    this.loops.push(repeat(milliseconds, signal, act, (error) => signal.aborted || this.onError(error)));
   }
+}
 
-  private async renew(): Promise<void> {
-    const held = [...this.held.values()];
-    if (held.length === 0) return;
-    const claims = held.map(({ job: { id, attempt }, latest }) => ({ id, attempt, latest }));
-    const kept = await jobs.renewClaims(this.database, claims);
-    for (const each of held) if (!kept.includes(each.job.id)) this.lose(each);
-  }
-
-  private async every(milliseconds: number, act: () => Promise<void>): Promise<void> {
-    const { signal } = this.closing;
-    while (!signal.aborted) {
-      await act().catch(this.onError);
-      await sleep(milliseconds, null, { signal }).catch(() => null);
-    }
-  }
+/** Several times in the length of a lease. */
+function leasePollMs(): number {
+  return Math.min(SLOWEST_LEASE_POLL_MS, 250 * jobSetting('LEASE_SECONDS'));
 }

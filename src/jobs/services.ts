@@ -1,13 +1,16 @@
 import type { Progress } from '../domain/progress.ts';
 import { type Engine, installEngines } from '../runtime/engines.ts';
+import { checkJobSettings, redisUrl } from '../runtime/job-settings.ts';
 import { acquireNeo4j } from '../runtime/neo4j/acquire.ts';
 import { neo4jEngine } from '../runtime/neo4j/engine.ts';
 import { externalNeo4j } from '../runtime/settings.ts';
 import { Database } from '../store/database.ts';
+import { databaseId } from '../store/jobs.ts';
 import { migrate } from '../store/migrations.ts';
 import { ErasureWatch } from './erasure-watch.ts';
 import { OnRequest } from './on-request.ts';
 import { JobQueue } from './queue.ts';
+import type { RedisQueue } from './redis-queue.ts';
 
 /** What the CLI and the API both work through. */
 export interface Services {
@@ -31,29 +34,38 @@ export interface ServiceOptions {
   onError: (error: unknown) => void;
 }
 
-/** Fetches and starts Neo4j if need be, connects, and migrates. */
+/** Fetches and starts Neo4j if need be, connects, and migrates. Connects to Redis too, if there is one. */
 export async function openServices({
   alsoInstall = [],
   progress,
   onError,
 }: ServiceOptions): Promise<Services> {
+  checkJobSettings();
   await installEngines([...(externalNeo4j() ? [] : [neo4jEngine]), ...alsoInstall], progress);
   progress(0.9, externalNeo4j() ? 'Connecting to Neo4j' : 'Starting Neo4j');
   const neo4j = await acquireNeo4j();
   let opened: Database | undefined;
+  let redis: RedisQueue | null = null;
   const disconnect = async () => {
+    await redis?.close();
     await opened?.close();
     await neo4j.release();
   };
   try {
     opened = await Database.open(neo4j.connection);
     await migrate(opened);
+    redis = await openRedis(opened);
   } catch (error) {
     await disconnect();
     throw error;
   }
 
-  const queue = new JobQueue(opened, onError);
+  const queue = new JobQueue(opened, onError, redis);
+  // The managed Neo4j never comes back at the same address, so queries must not go on trying it.
+  void neo4j.lost.then(() => {
+    queue.halt();
+    return opened.close();
+  });
   const onRequest = new OnRequest(neo4j.connection);
   const erasures = new ErasureWatch(opened);
   erasures.onErasure(() => onRequest.forgetAll());
@@ -70,4 +82,12 @@ export async function openServices({
       await disconnect();
     },
   };
+}
+
+/** BullMQ is loaded only where it is used. */
+async function openRedis(database: Database): Promise<RedisQueue | null> {
+  const url = redisUrl();
+  if (!url) return null;
+  const { RedisQueue } = await import('./redis-queue.ts');
+  return RedisQueue.open(url, await databaseId(database));
 }

@@ -7,7 +7,8 @@ import { removeStagedFiles } from './staged-files.ts';
 
 /** Removes what an attempt at a job leaves behind, however it ended. Its worker must be gone. */
 export async function tidyUpAfter(database: Database, job: Job): Promise<void> {
-  if (job.kind === 'PREDICT') await tidyScorings(database, job, job.model);
+  // The scorings that a model's new ones overtook are left to the job that published those.
+  if (job.kind === 'PREDICT') await tidyScorings(database, job, job.leader ? null : job.model);
   if (job.kind !== 'IMPORT' && job.kind !== 'DELETE') return;
 
   // Those of other imports too: one that was killed has nobody left to tidy up after it.

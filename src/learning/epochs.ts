@@ -6,14 +6,18 @@ import type { Random } from '../numeric/random.ts';
 import { sum } from '../numeric/statistics.ts';
 import { floats } from '../tensor/inputs.ts';
 import type { Session } from '../tensor/session.ts';
-import { TrainingStep } from '../tensor/training-step.ts';
+import { type OptimizerState, TrainingStep } from '../tensor/training-step.ts';
 import type { Example } from './examples.ts';
 import type { Settings } from './settings.ts';
 
 const MAX_GRADIENT_NORM = 1;
 
-/** Runs one epoch at the rate that `rateAt` gives for each share of it, and returns its mean cross-entropy. */
-export type RunEpoch = (epoch: number, rateAt: (done: number) => number) => Promise<number>;
+export interface Epochs {
+  /** Runs one epoch at the rate that `rateAt` gives for each share of it, and returns its mean cross-entropy. */
+  run: (epoch: number, rateAt: (done: number) => number) => Promise<number>;
+  readOptimizer: () => Promise<OptimizerState>;
+  writeOptimizer: (state: OptimizerState) => Promise<void>;
+}
 
 export function needsNewPlans({ replanEvery = Infinity }: Network, epoch: number): boolean {
   return epoch > 1 && (epoch - 1) % replanEvery === 0;
@@ -24,6 +28,8 @@ interface Options {
   /** What an example of each class counts for. */
   classWeights: number[];
   random: Random;
+  /** The epoch that the first plan is made for. */
+  plannedEpoch?: number;
 }
 
 /** Compiles the training step. Labels are joined to a network's shards here, so it never sees them. */
@@ -32,8 +38,8 @@ export async function compileEpochs(
   network: Network,
   examples: Example[],
   options: Options,
-): Promise<RunEpoch> {
-  const { settings, classWeights, random } = options;
+): Promise<Epochs> {
+  const { settings, classWeights, random, plannedEpoch = 1 } = options;
   const classCount = classWeights.length;
   const isOneStep = settings.batchSize >= examples.length;
   const asked = examples.map((example) => ({
@@ -70,9 +76,9 @@ export async function compileEpochs(
     );
     return { plan, step };
   };
-  let compiled = await compile(1);
+  let compiled = await compile(plannedEpoch);
 
-  return async (epoch, rateAt) => {
+  const run: Epochs['run'] = async (epoch, rateAt) => {
     if (needsNewPlans(network, epoch)) {
       const state = await compiled.step.readState();
       compiled = await compile(epoch);
@@ -113,5 +119,10 @@ export async function compileEpochs(
     }
     if (Number.isFinite(loss)) return loss;
     throw new UserError('UNSUITABLE_DATA', `Training diverged in epoch ${epoch}. Try a lower learningRate.`);
+  };
+  return {
+    run,
+    readOptimizer: () => compiled.step.readState(),
+    writeOptimizer: (state) => compiled.step.writeState(state),
   };
 }

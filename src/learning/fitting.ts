@@ -8,7 +8,8 @@ import { Session } from '../tensor/session.ts';
 import { calibrate, undoing } from './calibration.ts';
 import { compileJudge, measuredDays, test } from './evaluation.ts';
 import type { Example, Task } from './examples.ts';
-import { classWeightsOf, train } from './trainer.ts';
+import { type Ledger, type Part, UNRECORDED } from './ledger.ts';
+import { type Checkpoint, classWeightsOf, type History, train } from './trainer.ts';
 
 const CALIBRATION_DRAWS = 4;
 
@@ -29,14 +30,19 @@ interface Fitting {
   builder: Builder;
   processor: Processor;
   random: Random;
+  ledger?: Ledger;
+  /** Hears of the epochs of the weights that are measured. */
+  onEpoch?: (history: History) => void;
 }
+
+type Fitted = Pick<Fit, 'preparation' | 'weights'> & { history: History; bestEpoch: number };
 
 /**
  * Trains and calibrates the weights that are measured. The refit and the folds have nobody to validate on, so they take
  * the epochs and the calibration of those.
  */
 export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
-  const { seen, task, builder, processor, random } = fitting;
+  const { seen, task, builder, processor, random, ledger = UNRECORDED } = fitting;
   const { settings } = task;
   const further = [
     ...(fitting.refitted ? [{ title: 'refitting on all', heldOut: null, training: seen }] : []),
@@ -50,43 +56,65 @@ export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
   const total =
     sum([fitting, ...further].map(({ training }) => training.length)) +
     (fitting.testsRefit ? seen.length : 0);
+  const undoingOf = (training: Example[]) => undoing(classWeightsOf({ training, labeling: task, settings }));
+  const networkOf = (preparation: unknown, training: Example[]): Network => ({
+    ...builder.build(preparation, settings, task.classes.length),
+    // The trainer then chooses the epoch by the plain loss, not the weighted one.
+    calibration: fitting.balancesOnlyTraining ? undoingOf(training) : null,
+  });
   let done = 0;
-  const fitTo = async (training: Example[], validation: Example[], lastEpoch: number, title?: string) => {
+  const fitTo = (
+    training: Example[],
+    validation: Example[],
+    lastEpoch: number,
+    title?: string,
+  ): Part<Fitted, Checkpoint> => {
     const part = partOf(progress, done / total, (done += training.length) / total);
     const report: Progress = (fraction, message) => part(fraction, title ? `${title}, ${message}` : message);
-    report(0, 'compiling');
-    const preparation = builder.prepare(training, settings, random.fork('preparation'));
-    const undone = undoing(classWeightsOf({ training, labeling: task, settings }));
-    const network = {
-      ...builder.build(preparation, settings, task.classes.length),
-      // The trainer then chooses the epoch by the plain loss, not the weighted one.
-      calibration: fitting.balancesOnlyTraining ? undone : null,
-    };
-    const initial = network.scope.initialValues(random.fork('weights'));
-    const run = { training, validation, lastEpoch, labeling: task, settings, random, progress: report };
-    return {
-      network,
-      preparation,
-      undone,
-      ...(await Session.with(processor, network.scope, initial, (session) => train(session, network, run))),
+    const onEpoch = title ? undefined : fitting.onEpoch;
+    return async (checkpoints) => {
+      report(0, 'compiling');
+      const preparation = builder.prepare(training, settings, random.fork('preparation'));
+      const network = networkOf(preparation, training);
+      const initial = network.scope.initialValues(random.fork('weights'));
+      const run = {
+        training,
+        validation,
+        lastEpoch,
+        labeling: task,
+        settings,
+        random,
+        progress: report,
+        checkpoints,
+        onEpoch,
+      };
+      const trained = await Session.with(processor, network.scope, initial, (session) =>
+        train(session, network, run),
+      );
+      return { preparation, ...trained };
     };
   };
 
-  const first = await fitTo(fitting.training, fitting.validation, settings.epochs);
+  const [first] = await ledger.complete([fitTo(fitting.training, fitting.validation, settings.epochs)]);
   const { history, bestEpoch } = first;
-  const answers = await Session.with(processor, first.network.scope, first.weights, async (session) => {
-    const [network, days] = [{ ...first.network, calibration: first.undone }, random.fork('calibration')];
+  const [firstNetwork, undone] = [
+    networkOf(first.preparation, fitting.training),
+    undoingOf(fitting.training),
+  ];
+  const answers = await Session.with(processor, firstNetwork.scope, first.weights, async (session) => {
+    const [network, days] = [{ ...firstNetwork, calibration: undone }, random.fork('calibration')];
     const judge = await compileJudge(session, network, fitting.validation, (each) =>
       calibrationDays(each, network, task, days),
     );
     return judge();
   });
   const people = new Set(answers.map(({ example }) => example.observation.learner)).size;
-  const calibration = calibrate(answers, people, first.undone);
+  const calibration = calibrate(answers, people, undone);
 
-  const { network, preparation, weights } = fitting.testsRefit
-    ? await fitTo(seen, [], bestEpoch, 'with the validation set')
-    : first;
+  const [{ preparation, weights }] = fitting.testsRefit
+    ? await ledger.complete([fitTo(seen, [], bestEpoch, 'with the validation set')])
+    : [first];
+  const network = fitting.testsRefit ? networkOf(preparation, seen) : firstNetwork;
   progress(done / total, 'measuring on the test set');
   const tested = await Session.with(processor, network.scope, weights, (session) =>
     test(session, { ...network, calibration }, fitting, task),
@@ -95,10 +123,16 @@ export async function fitAndMeasure(fitting: Fitting, progress: Progress) {
   const fits: Omit<Fit, 'stage'>[] = fitting.refitted
     ? []
     : [{ preparation, weights, calibration, heldOut: null }];
-  for (const { title, heldOut, training } of further) {
-    const fitted = await fitTo(training, [], bestEpoch, title);
-    fits.push({ preparation: fitted.preparation, weights: fitted.weights, calibration, heldOut });
-  }
+  const others = await ledger.complete(
+    further.map(({ title, training }) => fitTo(training, [], bestEpoch, title)),
+  );
+  for (const [index, { heldOut }] of further.entries())
+    fits.push({
+      preparation: others[index].preparation,
+      weights: others[index].weights,
+      calibration,
+      heldOut,
+    });
   return { fits, history, bestEpoch, tested };
 }
 

@@ -18,9 +18,10 @@ import {
   type Task,
 } from './examples.ts';
 import { fitAndMeasure } from './fitting.ts';
+import { type Ledger, UNRECORDED } from './ledger.ts';
 import { type Lesson, taskOf } from './lesson.ts';
 import { foldsOf, type Parts, split } from './splits.ts';
-import { sizedFor } from './trainer.ts';
+import { type History, sizedFor } from './trainer.ts';
 
 export type Learned = Omit<
   Model,
@@ -45,6 +46,7 @@ export async function learn(
   lesson: Lesson,
   processor: Processor,
   progress: Progress,
+  ledger: Ledger = UNRECORDED,
 ): Promise<{ model: Learned; fits: Fit[]; trial: Trial }> {
   const { architecture, seed } = lesson;
   const { balancesOnlyTraining, refitsOutsideTest = false } = architecture;
@@ -83,13 +85,27 @@ export async function learn(
     };
     requireExamples(sets.training, task, stage);
     const report = partOf(progress, index / stages.length, (index + 1) / stages.length);
+    const staged = (own: History) => own.map((epoch) => ({ ...epoch, stage }));
+    const onEpoch = (own: History) => ledger.show(history.concat(staged(own)));
     const result = await fitAndMeasure(
-      { ...sets, refitted, testsRefit, folds, task, balancesOnlyTraining, builder, processor, random },
+      {
+        ...sets,
+        refitted,
+        testsRefit,
+        folds,
+        task,
+        balancesOnlyTraining,
+        builder,
+        processor,
+        random,
+        ledger,
+        onEpoch,
+      },
       (fraction, message) =>
         report(fraction, stage === null ? message : `stage ${stage} of ${stages.length}, ${message}`),
     );
     fits.push(...result.fits.map((fit) => ({ ...fit, stage })));
-    history.push(...result.history.map((epoch) => ({ ...epoch, stage })));
+    history.push(...staged(result.history));
     tested.push(stage === null ? result.tested : result.tested.map((each) => ({ ...each, stage })));
     bestEpoch = result.bestEpoch;
   }

@@ -1,4 +1,4 @@
-import type { Epoch } from '../domain/model.ts';
+import type { Epoch, TensorValues } from '../domain/model.ts';
 import type { Progress } from '../domain/progress.ts';
 import type { Network, Pace } from '../models/architecture.ts';
 import type { Classes } from '../domain/scoring.ts';
@@ -6,9 +6,11 @@ import type { Random } from '../numeric/random.ts';
 import { mean, scaleOf, sum } from '../numeric/statistics.ts';
 import { SCHEDULES } from '../tensor/schedules.ts';
 import type { Session } from '../tensor/session.ts';
+import type { OptimizerState } from '../tensor/training-step.ts';
 import { compileEpochs, needsNewPlans } from './epochs.ts';
 import { compileJudge } from './evaluation.ts';
 import { classCounts, type Example } from './examples.ts';
+import type { Checkpoints } from './ledger.ts';
 import { crossEntropies, measure } from './metrics.ts';
 import type { Settings } from './settings.ts';
 
@@ -22,6 +24,22 @@ export interface Training {
   lastEpoch: number;
   random: Random;
   progress: Progress;
+  checkpoints: Checkpoints<Checkpoint>;
+  /** Hears of the epochs so far, after each. */
+  onEpoch?: (history: History) => void;
+}
+
+export type History = Omit<Epoch, 'stage'>[];
+
+/** All that carries over from one epoch to the next. Whatever is random follows from the seed and the epoch. */
+export interface Checkpoint {
+  history: History;
+  lowest: { epoch: number; loss: number; losses: number[] };
+  kept: { epoch: number; values: TensorValues };
+  /** When the plans in use were made, and from which weights. Null until they have been made a second time. */
+  planned: { epoch: number; values: TensorValues } | null;
+  values: TensorValues;
+  optimizer: OptimizerState;
 }
 
 const USUAL_PACE: Pace = { steps: 400, batchSize: 128, mostEpochs: 20 };
@@ -59,9 +77,16 @@ export function classWeightsOf({
 
 /** Trains the session's weights, and leaves it holding those of the best epoch. */
 export async function train(session: Session, network: Network, run: Training) {
-  const { settings, lastEpoch, random, progress } = run;
+  const { settings, lastEpoch, random, progress, checkpoints } = run;
   const classWeights = classWeightsOf(run);
-  const runEpoch = await compileEpochs(session, network, run.training, { ...run, classWeights });
+  const resumed = checkpoints.last;
+  let planned = resumed?.planned ?? null;
+  if (planned) await session.writeValues(planned.values);
+  const epochs = await compileEpochs(session, network, run.training, {
+    ...run,
+    classWeights,
+    plannedEpoch: planned?.epoch,
+  });
   const compileValidation = () => {
     const days = random.fork('validation');
     return compileJudge(
@@ -72,14 +97,25 @@ export async function train(session: Session, network: Network, run: Training) {
     );
   };
   let judge = await compileValidation();
+  if (resumed) {
+    await session.writeValues(resumed.values);
+    await epochs.writeOptimizer(resumed.optimizer);
+  }
 
-  const history: Omit<Epoch, 'stage'>[] = [];
-  let lowest = { epoch: 0, loss: Infinity, losses: [] as number[] };
-  let kept = { epoch: 0, values: await session.readValues() };
-  for (let epoch = 1; epoch <= lastEpoch && epoch - lowest.epoch <= settings.patience; epoch++) {
+  const history = [...(resumed?.history ?? [])];
+  let lowest = resumed?.lowest ?? { epoch: 0, loss: Infinity, losses: [] };
+  let kept = resumed?.kept ?? { epoch: 0, values: await session.readValues() };
+  for (
+    let epoch = history.length + 1;
+    epoch <= lastEpoch && epoch - lowest.epoch <= settings.patience;
+    epoch++
+  ) {
     const start = performance.now();
-    if (needsNewPlans(network, epoch)) judge = await compileValidation();
-    const trainingLoss = await runEpoch(epoch, (done) => {
+    if (needsNewPlans(network, epoch)) {
+      planned = { epoch, values: await session.readValues() };
+      judge = await compileValidation();
+    }
+    const trainingLoss = await epochs.run(epoch, (done) => {
       progress((epoch - 1 + done) / lastEpoch, `epoch ${epoch} of ${lastEpoch}`);
       return settings.learningRate * SCHEDULES[settings.schedule]((epoch - 1 + done) / settings.epochs);
     });
@@ -98,6 +134,11 @@ export async function train(session: Session, network: Network, run: Training) {
       lowest = { epoch, loss: validationLoss ?? Infinity, losses };
     if (lowest.epoch === epoch || isWithinChance(losses, lowest.losses))
       kept = { epoch, values: await session.readValues() };
+    run.onEpoch?.(history);
+    if (checkpoints.isDue()) {
+      const [values, optimizer] = [await session.readValues(), await epochs.readOptimizer()];
+      await checkpoints.save({ history, lowest, kept, planned, values, optimizer });
+    }
   }
   await session.writeValues(kept.values);
   return { history, bestEpoch: kept.epoch, weights: kept.values };

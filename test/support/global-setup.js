@@ -9,7 +9,7 @@ import { tensorFlowEngine } from '../../src/runtime/tensorflow/engine.ts';
 export default async function setup() {
   // Whatever the shell points at may hold real data.
   for (const name of Object.keys(process.env)) {
-    if (/^(NEO4J_|LEARNERGRAPH_(?!CACHE))/.test(name)) Reflect.deleteProperty(process.env, name);
+    if (/^(NEO4J_|REDIS_URL|LEARNERGRAPH_(?!CACHE))/.test(name)) Reflect.deleteProperty(process.env, name);
   }
   const scratch = await mkdtemp(path.join(tmpdir(), 'learnergraph-test-'));
   process.env.TEST_SCRATCH = scratch;

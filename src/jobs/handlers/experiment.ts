@@ -5,19 +5,17 @@ import { needsOf } from '../../learning/cohort.ts';
 import { conduct } from '../../learning/experiments/conduct.ts';
 import { axisOf, fullSettingsOf, variantsOf } from '../../learning/experiments/design.ts';
 import { foldCountOf } from '../../learning/experiments/resampling.ts';
-import { type Outcome, runTrial, type RunTrials } from '../../learning/experiments/trial.ts';
+import { runTrial, type RunTrials } from '../../learning/experiments/trial.ts';
+import type { Ledger } from '../../learning/ledger.ts';
 import { architectureNamed } from '../../models/registry.ts';
 import { publishExperiment } from '../../store/experiments.ts';
-import { openProcessor, type Processor } from '../../tensor/processor.ts';
+import type { Processor } from '../../tensor/processor.ts';
 import type { ExperimentRequest } from '../experiment-request.ts';
-import { type Handler, requireWholeDataset } from './handler.ts';
+import { inParts } from './in-parts.ts';
 import { readLesson } from './lesson-reader.ts';
 
-export const handle: Handler = async (database, job, progress) => {
+export const handle = inParts(async ({ database, job, dataset, processor, ledger, progress }) => {
   const request = job.request as ExperimentRequest;
-  const dataset = await requireWholeDataset(database, job.dataset);
-  const processor = await openProcessor(request.device, partOf(progress, 0, 0.01));
-
   progress(0.01, 'reading the courses');
   const networks = variantsOf(request).map((variant) => ({
     architecture: architectureNamed(variant.architecture),
@@ -25,8 +23,9 @@ export const handle: Handler = async (database, job, progress) => {
   }));
   const { courses, lesson } = await readLesson(database, request, needsOf(...networks));
   const { variants, warnings, ...findings } = await conduct(courses, request, lesson.test, (trainings) =>
-    oneByOne(courses, trainings, processor, partOf(progress, 0.02, 1)),
+    runnerOf(courses, trainings, processor, ledger, partOf(progress, 0.02, 1)),
   );
+  if (job.leader) return;
 
   const { kind, title, attribute, testCourses, seed, metric, splitting, repeats } = request;
   const experiment = {
@@ -41,23 +40,24 @@ export const handle: Handler = async (database, job, progress) => {
     warnings: [...new Set([...warnings, processor.warning])].filter((text) => text !== null),
   };
   await publishExperiment(database, job, experiment, variants);
-};
+});
 
-function oneByOne(
+function runnerOf(
   courses: CourseRecord[],
   total: number,
   processor: Processor,
+  ledger: Ledger,
   progress: Progress,
 ): RunTrials {
-  let done = 0;
-  return async (trials) => {
-    const outcomes: Outcome[] = [];
-    for (const trial of trials) {
-      const part = partOf(progress, done / total, ++done / total);
-      const report: Progress = (fraction, message) =>
-        part(fraction, `training ${done} of ${total}: ${trial.title}, ${message}`);
-      outcomes.push(await runTrial(courses, trial, processor, report));
-    }
-    return outcomes;
-  };
+  let asked = 0;
+  return (trials) =>
+    ledger.complete(
+      trials.map((trial) => {
+        const number = ++asked;
+        const part = partOf(progress, (number - 1) / total, number / total);
+        const report: Progress = (fraction, message) =>
+          part(fraction, `training ${number} of ${total}: ${trial.title}, ${message}`);
+        return () => runTrial(courses, trial, processor, report);
+      }),
+    );
 }

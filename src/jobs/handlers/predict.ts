@@ -1,38 +1,32 @@
 import { similarPairs } from '../../analytics/similar.ts';
 import { inBatches } from '../../domain/batches.ts';
 import { EVERYONE_HEAD } from '../../domain/everyone.ts';
-import { partOf } from '../../domain/progress.ts';
+import { partOf, type Progress } from '../../domain/progress.ts';
 import { formatCount } from '../../domain/wording.ts';
 import { needsOf } from '../../learning/cohort.ts';
 import { driftWarning } from '../../learning/drift.ts';
 import { scoreCourses } from '../../learning/scorer.ts';
 import { TrainedModel } from '../../learning/trained-model.ts';
 import { sum } from '../../numeric/statistics.ts';
+import { jobSetting } from '../../runtime/job-settings.ts';
 import { courseSizes, listCourses } from '../../store/courses.ts';
 import { readDocument } from '../../store/model-documents.ts';
 import { readFits, requireModel } from '../../store/models.ts';
 import { draftScorings, listScorings, publishScorings } from '../../store/scorings.ts';
-import { openProcessor } from '../../tensor/processor.ts';
 import { selectCourses } from '../course-selection.ts';
 import type { PredictRequest } from '../requests.ts';
-import { scheduleOf } from '../scoring-days.ts';
+import { type CourseDays, scheduleOf } from '../scoring-days.ts';
 import { challengeAgain } from './challenge.ts';
 import { CourseReader } from './course-reader.ts';
-import { type Handler, requireWholeDataset } from './handler.ts';
+import { inParts } from './in-parts.ts';
 
-/**
- * Courses are scored in groups of about this many enrollments, which bounds memory. A network may do work for each group
- * that grows with its training set, so a group is no smaller than that.
- */
-const GROUP_ENROLLMENTS = 10_000;
 /** Ten relationships a learner would be most of the time, and of the database. */
 const MOST_LINKED = 200_000;
 /** A platform with a thousand new courses must not bury the other warnings. */
 const MOST_UNLIKE = 20;
 
-export const handle: Handler = async (database, job, progress) => {
+export const handle = inParts(async ({ database, job, dataset, processor, ledger, progress }) => {
   const request = job.request as PredictRequest;
-  const dataset = await requireWholeDataset(database, job.dataset);
   const model = await requireModel(database, request.model);
   const { attribute } = model;
   const schedule = scheduleOf(
@@ -42,7 +36,6 @@ export const handle: Handler = async (database, job, progress) => {
     request,
     model,
   );
-  const processor = await openProcessor(request.device, partOf(progress, 0, 0.01));
   const trained = await TrainedModel.open(model, await readFits(database, model.id));
 
   const scoredUntil = new Map(
@@ -53,18 +46,9 @@ export const handle: Handler = async (database, job, progress) => {
   const sizes = await courseSizes(database, dataset.name);
   const sizeOf = ({ key }: { key: string }) => 1 + (sizes.get(key) ?? 0);
 
-  const warnings = [...schedule.warnings, ...(processor.warning ? [processor.warning] : [])];
   const usual = await readDocument(database, model.id, 'usualCourses');
-  const unlike: string[] = [];
-  const total = sum(schedule.courses.map(sizeOf));
   const reader = new CourseReader(database, dataset.name);
-  let done = 0;
-  for (const group of inBatches(
-    schedule.courses,
-    Math.max(GROUP_ENROLLMENTS, model.split.training),
-    sizeOf,
-  )) {
-    const report = partOf(progress, done, (done += sum(group.map(sizeOf)) / total));
+  const draft = async (group: CourseDays[], report: Progress) => {
     report(0, 'Reading the courses');
     const records =
       attribute === null
@@ -76,7 +60,7 @@ export const handle: Handler = async (database, job, progress) => {
       const isLatest = lastDay >= (scoredUntil.get(course.key) ?? -Infinity);
       return { course, days, embeddingDay: isLatest ? lastDay : null };
     });
-    const { scored, warnings: own } = await scoreCourses(trained, courses, processor, (fraction) => {
+    const { scored, warnings } = await scoreCourses(trained, courses, processor, (fraction) => {
       report(0.1 + 0.7 * fraction, 'Scoring');
     });
     report(0.8, 'Storing the predictions');
@@ -87,12 +71,37 @@ export const handle: Handler = async (database, job, progress) => {
       );
       return [];
     });
-    warnings.push(...own);
-    unlike.push(...courses.flatMap(({ course, days }) => driftWarning(usual, course, days) ?? []));
-  }
+    return {
+      warnings,
+      unlike: courses.flatMap(({ course, days }) => driftWarning(usual, course, days) ?? []),
+    };
+  };
+
+  // Groups bound memory. A network may do work for each that grows with its training set, so none is smaller than that.
+  const groups = inBatches(
+    schedule.courses,
+    Math.max(jobSetting('SCORING_GROUP'), model.split.training),
+    sizeOf,
+  );
+  const total = sum(schedule.courses.map(sizeOf));
+  let done = 0;
+  const drafted = await ledger.complete(
+    [...groups].map((group) => {
+      const report = partOf(progress, done, (done += sum(group.map(sizeOf)) / total));
+      return () => draft(group, report);
+    }),
+  );
+  if (job.leader) return;
+
+  const warnings = [
+    ...schedule.warnings,
+    ...(processor.warning ? [processor.warning] : []),
+    ...drafted.flatMap((group) => group.warnings),
+  ];
+  const unlike = drafted.flatMap((group) => group.unlike);
   warnings.push(...unlike.slice(0, MOST_UNLIKE));
   if (unlike.length > MOST_UNLIKE)
     warnings.push(`In all, ${formatCount(unlike.length)} courses are unlike the training data.`);
   if (dataset.name === model.dataset) await challengeAgain(database, model.id);
   await publishScorings(database, job, model.id, [...new Set(warnings)]);
-};
+});

@@ -3,20 +3,18 @@ import { partOf } from '../../domain/progress.ts';
 import { documentModel } from '../../learning/card/document.ts';
 import { learn } from '../../learning/learn.ts';
 import { publishModel } from '../../store/models.ts';
-import { openProcessor } from '../../tensor/processor.ts';
 import type { TrainRequest } from '../requests.ts';
 import { challenge } from './challenge.ts';
-import { type Handler, requireWholeDataset } from './handler.ts';
+import { inParts } from './in-parts.ts';
 import { readLesson } from './lesson-reader.ts';
 
-export const handle: Handler = async (database, job, progress) => {
+export const handle = inParts(async ({ database, job, dataset, processor, ledger, progress }) => {
   const request = job.request as TrainRequest;
-  const dataset = await requireWholeDataset(database, job.dataset);
-  const processor = await openProcessor(request.device, partOf(progress, 0, 0.01));
-
   progress(0.01, 'reading the courses');
   const { courses, lesson } = await readLesson(database, request);
-  const learned = await learn(courses, lesson, processor, partOf(progress, 0.05, 0.92));
+  const learned = await learn(courses, lesson, processor, partOf(progress, 0.05, 0.92), ledger);
+  if (job.leader) return;
+
   const { verdict, ...documents } = await documentModel(
     courses,
     learned,
@@ -34,4 +32,4 @@ export const handle: Handler = async (database, job, progress) => {
   };
   const ruling = await challenge(database, { model, ...documents });
   await publishModel(database, job, model, { fits: learned.fits, documents, ruling });
-};
+});

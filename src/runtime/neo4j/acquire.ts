@@ -8,7 +8,7 @@ import { privateFolder, secret } from '../home.ts';
 import { withLock } from '../lock.ts';
 import { externalNeo4j, type Neo4jConnection, packageFile } from '../settings.ts';
 import { addressFile, type KeeperAddress, type KeeperStarted } from './keeper-protocol.ts';
-import { PASSWORD_SECRET } from './server.ts';
+import { PASSWORD_SECRET, stopOrphan } from './server.ts';
 
 export interface Neo4jHandle {
   connection: Neo4jConnection;
@@ -53,8 +53,10 @@ export async function acquireNeo4j(): Promise<Neo4jHandle> {
       () => new UserError('UNAVAILABLE', `Neo4j has stopped. See the logs in ${folder}, and start again.`),
     ),
     async release() {
+      const isKeeperGone = socket.destroyed;
       socket.end();
       await closed;
+      if (isKeeperGone) await stopOrphan(folder, address.pid);
     },
   };
 }

@@ -9,6 +9,8 @@ export interface KeeperAddress {
   /** The keeper greets with this, which tells it from whatever may have taken a dead keeper's port. */
   greeting: string;
   neo4j: Neo4jAddresses;
+  /** Neo4j's process, for whoever must stop it if the keeper is killed. */
+  pid: string;
 }
 
 /** The one message from a new keeper to the command that started it. */

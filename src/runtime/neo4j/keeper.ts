@@ -5,6 +5,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import path from 'node:path';
 import { messageOf } from '../../domain/errors.ts';
+import { explainFullDisk } from '../disk.ts';
 import { withLock } from '../lock.ts';
 import { addressFile, type KeeperAddress, type KeeperStarted } from './keeper-protocol.ts';
 import { type Neo4jServer, startNeo4j } from './server.ts';
@@ -38,7 +39,7 @@ async function keep(folder: string, neo4j: Neo4jServer): Promise<void> {
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
-  const address: KeeperAddress = { port, greeting, neo4j: neo4j.addresses };
+  const address: KeeperAddress = { port, greeting, neo4j: neo4j.addresses, pid: neo4j.pid };
   await writeFile(addressFile(folder), JSON.stringify(address), { mode: 0o600 });
 
   process.on('disconnect', stopIfUnheld).on('SIGTERM', stop);
@@ -57,6 +58,6 @@ try {
   // The command's own lock is not enough: a keeper whose command was killed carries on starting.
   await keep(folder, await withLock(path.join(folder, 'starting'), () => startNeo4j(folder)));
 } catch (error) {
-  await report({ error: messageOf(error) });
+  await report({ error: messageOf(explainFullDisk(error)) });
 }
 process.exit();

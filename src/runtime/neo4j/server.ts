@@ -28,6 +28,7 @@ export interface Neo4jAddresses {
 
 export interface Neo4jServer {
   addresses: Neo4jAddresses;
+  pid: string;
   exited: Promise<unknown>;
   stop(): Promise<void>;
 }
@@ -35,7 +36,7 @@ export interface Neo4jServer {
 /** Runs Neo4j on the data in `folder`, on free loopback ports, and waits until it answers. */
 export async function startNeo4j(folder: string): Promise<Neo4jServer> {
   const classes = await classArchive(engineFolder(neo4jEngine), await requireJava());
-  await stopOrphan(folder);
+  if (existsSync(pidFile(folder))) await stopOrphan(folder, await readFile(pidFile(folder), 'utf8'));
   const [boltPort, httpPort] = [await getPort({ host: HOST }), await getPort({ host: HOST })];
   const configuration = path.join(folder, 'conf');
   await mkdir(configuration, { recursive: true });
@@ -78,7 +79,7 @@ export async function startNeo4j(folder: string): Promise<Neo4jServer> {
     }
     await sleep(100);
   }
-  return { addresses, exited, stop };
+  return { addresses, pid: String(java.pid), exited, stop };
 }
 
 function classPath(): string[] {
@@ -127,9 +128,7 @@ function pidFile(folder: string): string {
 }
 
 /** A keeper that was killed leaves its Neo4j running, and holding the lock on the data. */
-async function stopOrphan(folder: string): Promise<void> {
-  if (!existsSync(pidFile(folder))) return;
-  const pid = await readFile(pidFile(folder), 'utf8');
+export async function stopOrphan(folder: string, pid: string): Promise<void> {
   // Process ids are reused, so the command line must name this very folder.
   const isOurs = async () => {
     const { stdout } = await execa('ps', ['-ww', '-o', 'args=', '-p', pid], { reject: false });

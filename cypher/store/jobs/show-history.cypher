@@ -1,0 +1,2 @@
+MATCH (job:Job {id: $id, attempt: $attempt, state: 'RUNNING'})
+SET job.history = $history

@@ -1,0 +1,2 @@
+MATCH (job:Job {id: $id})
+RETURN job.basis AS basis
