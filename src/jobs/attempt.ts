@@ -53,7 +53,8 @@ export class Attempt {
 
       // An erasure frees room, and must not be refused for want of it.
       const fillsHome = kind === 'IMPORT' || (!externalNeo4j() && kind !== 'DELETE' && kind !== 'FORGET');
-      if (fillsHome) void repeat(DISK_CHECK_MS, over, requireRoom, reject);
+      const reserve = jobSetting('DISK_RESERVE_MEGABYTES');
+      if (fillsHome) void repeat(DISK_CHECK_MS, over, () => requireRoom(reserve), reject);
     });
   }
 }

@@ -71,12 +71,12 @@ describe('with Redis', () => {
   const requests = {
     training: (dataset) => trainingJob(app.database, { ...staged, dataset }),
     scoring: async (dataset) =>
-      predictionJob(app.database, { model: await modelOf(dataset), device: 'CPU', days: [14] }),
+      predictionJob(app.database, { model: await modelOf(dataset), device: 'CPU', days: [7] }),
     experiment: (dataset) =>
       experimentJob(app.database, {
         ...staged,
         dataset,
-        day: 14,
+        day: 7,
         settings: { epochs: 2, width: 8 },
         kind: 'COMPARE',
         folds: 20,
@@ -192,7 +192,7 @@ describe('with Redis', () => {
 it('loses and doubles nothing when Neo4j, the server and the worker are killed', async () => {
   const workload = {
     steps: ['import', 'training', 'scoring'],
-    learners: 60,
+    learners: 120,
     settings: { epochs: 4, width: 8, refit: false },
   };
   const kills = [

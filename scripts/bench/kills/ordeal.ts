@@ -49,7 +49,7 @@ export async function* ordeal(
     const dataset = `round-${round}`;
     for (const [index, step] of workload.steps.entries()) {
       const job = await begin(installation, await requestOf(database(), step, dataset, workload));
-      const start = performance.now();
+      const start = Date.now();
       const kill = round === 0 ? undefined : waiting.find((each) => each.step === step);
       if (kill) {
         await sleep(kill.moment * Number(lengths.get(kill) ?? lengths.get(step)));
@@ -66,17 +66,15 @@ export async function* ordeal(
           await installation.serve();
         } else {
           // The job was quicker than in the first round, so this kill waits for the next.
-          lengths.set(
-            kill,
-            0.9 * (Date.parse(String(struck.finishedAt)) - Date.parse(String(struck.startedAt))) || 1000,
-          );
+          const end = struck.finishedAt === null ? Date.now() : Date.parse(struck.finishedAt);
+          lengths.set(kill, Math.max(0, end - start));
         }
       }
       await until(`the ${step} has been tidied up after`, () => isSettled(database(), job));
       const { state, error } = await requireJob(database(), job.id);
       assert.equal(state, 'SUCCEEDED', `The ${step} of ${dataset} ended ${state}: ${error}`);
       if (round > 0) continue;
-      lengths.set(step, performance.now() - start);
+      lengths.set(step, Date.now() - start);
       sights.push(await sightOf(database(), dataset));
     }
 
@@ -112,14 +110,17 @@ async function requestOf(
   });
 }
 
-/** Resolves once the job is running in the server. */
+/** Resolves once the job's worker has loaded its code, and begun the work in which the kills are to fall. */
 async function begin(installation: Installation, request: NewJob): Promise<Job> {
   const { database, queue } = installation.services;
   // In an empty home the server would first make a demonstration.
   const isFirst = (await listDatasets(database)).length === 0;
   if (!isFirst) await installation.serve();
   const job = await (isFirst ? queue.submit(request) : createJob(database, request, { isHeld: false }));
-  await until('the job has started', async () => (await requireJob(database, job.id)).state !== 'QUEUED');
+  await until('the job has begun', async () => {
+    const { state, message } = await requireJob(database, job.id);
+    return state !== 'QUEUED' && message !== 'Starting';
+  });
   return job;
 }
 

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import getPort from 'get-port';
 import { UserError } from '../../domain/errors.ts';
+import { freeMegabytes, requireRoom } from '../disk.ts';
 import { engineFolder } from '../engines.ts';
 import { secret, secretFile } from '../home.ts';
 import { javaCommand } from '../settings.ts';
@@ -16,6 +17,8 @@ import { neo4jEngine } from './engine.ts';
 export const PASSWORD_SECRET = 'neo4j-password';
 const MAIN_CLASS = 'org.neo4j.server.CommunityEntryPoint';
 const START_TIMEOUT_MS = 180_000;
+/** With less on its disk, Neo4j hangs as it starts or stops. */
+const LEAST_FREE_MB = 10;
 const HOST = '127.0.0.1';
 const HEAP_MB = Math.round(Math.min(4096, totalmem() / 2 ** 20 / 4));
 /** By default one transaction may take all that they share, and an analyst's query would then fail an import. */
@@ -37,6 +40,7 @@ export interface Neo4jServer {
 export async function startNeo4j(folder: string): Promise<Neo4jServer> {
   const classes = await classArchive(engineFolder(neo4jEngine), await requireJava());
   if (existsSync(pidFile(folder))) await stopOrphan(folder, await readFile(pidFile(folder), 'utf8'));
+  await requireRoom(LEAST_FREE_MB);
   const [boltPort, httpPort] = [await getPort({ host: HOST }), await getPort({ host: HOST })];
   const configuration = path.join(folder, 'conf');
   await mkdir(configuration, { recursive: true });
@@ -64,7 +68,9 @@ export async function startNeo4j(folder: string): Promise<Neo4jServer> {
     await rm(pidFile(folder), { force: true });
   });
   const stop = async () => {
-    java.kill();
+    // Its transaction log makes a kill safe.
+    const isFull = (await freeMegabytes().catch(() => Infinity)) < LEAST_FREE_MB;
+    java.kill(isFull ? 'SIGKILL' : 'SIGTERM');
     await exited;
   };
 
