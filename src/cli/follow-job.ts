@@ -28,8 +28,7 @@ async function follow(
   stop: AbortSignal,
   progress: Progress,
 ): Promise<Job> {
-  progress(0, 'Waiting for an earlier run to let go of it');
-  let latest = await queue.resumeOrSubmit(request);
+  let latest = await queue.resumeOrSubmit(request, () => progress(0, 'Taking over from an earlier run'));
   for await (latest of watchJob(database, latest.id, stop))
     progress(latest.progress, printable(latest.message ?? ''));
   if (stop.reason === 'SIGTERM') {

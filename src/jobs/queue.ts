@@ -46,11 +46,11 @@ export class JobQueue {
 
   /**
    * For a command, which runs one job at a time and waits for it. If an earlier run of the command was killed, this
-   * carries on with the job that it left.
+   * carries on with the job that it left. `onWait` is called if it must first see that job's lease lapse.
    */
-  async resumeOrSubmit(request: jobs.NewJob): Promise<Job> {
+  async resumeOrSubmit(request: jobs.NewJob, onWait?: () => void): Promise<Job> {
     await this.runner.claim({ onlyEnded: true });
-    const job = (await this.resume(request)) ?? (await this.submit(request));
+    const job = (await this.resume(request, onWait)) ?? (await this.submit(request));
     const isFirst = !this.awaited;
     this.awaited = job.id;
     // After an outage of Neo4j the job may be nobody's, and there need be no server to adopt it.
@@ -119,7 +119,7 @@ export class JobQueue {
     await this.runner.close();
   }
 
-  private async resume(request: jobs.NewJob): Promise<Job | null> {
+  private async resume(request: jobs.NewJob, onWait?: () => void): Promise<Job | null> {
     const first = await jobs.findTwin(this.database, request);
     if (first && !this.ownKinds.includes(request.kind)) {
       this.keepDispatching();
@@ -130,6 +130,7 @@ export class JobQueue {
     while (twin && twin.leaseUntil === first?.leaseUntil && !this.stopping.signal.aborted) {
       if (twin.hasLapsed && (await this.runner.claim({ id: twin.id })) > 0)
         return jobs.requireJob(this.database, twin.id);
+      onWait?.();
       await sleep(POLL_MS);
       twin = await jobs.findTwin(this.database, request);
     }

@@ -1,7 +1,7 @@
 // BullMQ hands each job's id to one worker, and does no more: the entry is completed as soon as it is taken, and the
 // job's lease in Neo4j takes over. So no lock in Redis can expire under a long epoch.
 import { randomUUID } from 'node:crypto';
-import { Queue, Worker } from 'bullmq';
+import { type Job, Queue, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { jobSetting } from '../runtime/job-settings.ts';
 import { connectRedis, redisFailure } from '../runtime/redis.ts';
@@ -116,7 +116,8 @@ export class RedisQueue {
 async function takeFirst(takers: Worker[]): Promise<string | null> {
   const token = randomUUID();
   for (const taker of takers) {
-    const entry = await taker.getNextJob(token, { block: false });
+    // Its type leaves out that the queue may be empty.
+    const entry = (await taker.getNextJob(token, { block: false })) as Job | undefined;
     if (!entry?.id) continue;
     await entry.moveToCompleted(null, token, false);
     return entry.id;

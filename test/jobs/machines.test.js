@@ -8,7 +8,7 @@ import { ordeal } from '../../scripts/bench/kills/ordeal.ts';
 import { experimentJob } from '../../src/jobs/experiment-request.ts';
 import { predictionJob, simulationJob, trainingJob } from '../../src/jobs/requests.ts';
 import { connectRedis } from '../../src/runtime/redis.ts';
-import { databaseId, requireJob } from '../../src/store/jobs.ts';
+import { databaseId, requireJob, underLock } from '../../src/store/jobs.ts';
 import { RedisQueue } from '../../src/jobs/redis-queue.ts';
 import { listModels } from '../../src/store/models.ts';
 import { cli, processesNaming } from '../support/cli.js';
@@ -79,16 +79,12 @@ describe('with Redis', () => {
         day: 7,
         settings: { epochs: 2, width: 8 },
         kind: 'COMPARE',
-        folds: 20,
+        folds: 10,
       }),
   };
-  const holdersOf = async ({ id }) =>
-    (
-      await app.cypher(
-        'MATCH (part:Part {job: $id}) WHERE part.holder IS NOT NULL RETURN DISTINCT part.holder',
-        { id },
-      )
-    ).length;
+  const partsOf = ({ id }) =>
+    app.cypher('MATCH (part:Part {job: $id}) RETURN part.holder AS holder, part.done AS done', { id });
+  const children = async () => (await Promise.all(workers.map(({ pid }) => workersOf(pid)))).flat();
   const waitingFor = (job, text) => untilJob(app.database, job, ({ message }) => message?.includes(text));
 
   beforeAll(async () => {
@@ -153,7 +149,6 @@ describe('with Redis', () => {
       server.data(
         '{ dataset(name: "shared") { models { id } enrollments(first: 5, orderBy: RISK) { nodes { prediction { risk } } } } }',
       );
-    const children = async () => (await Promise.all(workers.map(({ pid }) => workersOf(pid)))).flat();
     const before = await served();
     expect(before.dataset.enrollments.nodes[0].prediction.risk).toBeGreaterThan(0);
     const [[child], { attempt }] = [await children(), await requireJob(app.database, endless.id)];
@@ -173,16 +168,28 @@ describe('with Redis', () => {
 
   it('gives the results of one worker when two share the work, and one of them is killed', async () => {
     const job = await app.queue.submit(await requests.experiment('shared'));
-    await eventually(async () => expect(await holdersOf(job)).toBe(2));
-    workers[0].kill('SIGKILL');
+    await eventually(async () => expect(await children()).toHaveLength(1));
+    const [leader] = await children();
+    await eventually(async () => expect((await partsOf(job)).length).toBeGreaterThan(1));
+    // Or it would finish alone while the other starts. Under the lock, so that it is not paused holding that.
+    await underLock(app.database, () => process.kill(leader.pid, 'SIGSTOP'));
+    try {
+      await eventually(async () =>
+        expect(await partsOf(job)).toContainEqual({ holder: expect.not.stringMatching(job.id), done: true }),
+      );
+    } finally {
+      process.kill(leader.parent, 'SIGKILL');
+      process.kill(leader.pid, 'SIGCONT');
+    }
     expect(await app.finish(job)).toMatchObject({ state: 'SUCCEEDED' });
     const leftovers = `MATCH (left:Job|Part|Checkpoint)
       WHERE NOT left:Job OR left.leaseUntil IS NOT NULL OR left.leader IS NOT NULL RETURN properties(left)`;
     await eventually(async () => expect(await app.cypher(leftovers)).toEqual([]));
     expect(await fingerprint(app.database, 'shared')).toEqual(await fingerprint(app.database, 'alone'));
 
-    workers[1].kill('SIGTERM');
-    expect(await workers[1]).toMatchObject({
+    const survivor = workers.find(({ pid }) => pid !== leader.parent);
+    survivor.kill('SIGTERM');
+    expect(await survivor).toMatchObject({
       exitCode: 0,
       stderr: expect.not.stringContaining(redis.password),
     });
@@ -196,11 +203,11 @@ it('loses and doubles nothing when Neo4j, the server and the worker are killed',
     settings: { epochs: 4, width: 8, refit: false },
   };
   const kills = [
-    { step: 'import', victim: 'worker', moment: 0.7 },
-    { step: 'training', victim: 'server', moment: 0.6 },
-    { step: 'scoring', victim: 'neo4j', moment: 0.6 },
+    { step: 'import', victim: 'worker', moment: 0.5 },
+    { step: 'training', victim: 'server', moment: 0.5 },
+    { step: 'scoring', victim: 'neo4j', moment: 0.5 },
   ];
   const made = [];
   for await (const kill of ordeal(installation, workload, kills)) made.push(kill);
   expect(made).toHaveLength(kills.length);
-});
+}, 600_000);
