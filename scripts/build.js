@@ -45,6 +45,7 @@ export async function buildPrograms() {
     entryPoints: {
       cli: 'src/cli/main.ts',
       worker: 'src/jobs/worker/main.ts',
+      watchdog: 'src/jobs/worker/watchdog.ts',
       keeper: 'src/runtime/neo4j/keeper.ts',
       'tools/bench': 'scripts/bench/main.ts',
       'tools/app-tgn-epochs': 'scripts/bench/app-tgn-epochs.ts',

@@ -31,7 +31,7 @@ const network = builder.build(builder.prepare(examples, settings, random), setti
 const weights = network.scope.initialValues(random);
 
 await Session.with(await openProcessor('CPU', ignore), network.scope, weights, async (session) => {
-  const runEpoch = await compileEpochs(session, network, examples, {
+  const { run: runEpoch } = await compileEpochs(session, network, examples, {
     settings,
     classWeights: [1, 1],
     random,

@@ -12,6 +12,7 @@ import { earlyWarning, kddDefault, nextTerm, parts, peersPart } from './early-wa
 import { firstRun } from './first-run.ts';
 import { aMtgcn, socialGcn } from './graph-speed.ts';
 import { growth } from './growth.ts';
+import { kills } from './kills.ts';
 import { monday } from './monday.ts';
 import { age, gender, kdd } from './mooc-quality.ts';
 import { moocScale } from './mooc-scale.ts';
@@ -46,6 +47,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   age,
   kdd,
   'mooc-scale': moocScale,
+  kills,
 };
 
 program

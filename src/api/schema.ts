@@ -23,6 +23,7 @@ import {
   EnrollmentInterventionsResolver,
   RulesResolver,
 } from './intervention/resolver.ts';
+import { JobHistoryResolver } from './job/history-resolver.ts';
 import { JobResolver } from './job/resolver.ts';
 import { LearnerResolver } from './learner/resolver.ts';
 import { ModelResolver } from './model/resolver.ts';
@@ -49,6 +50,7 @@ export const schema = buildSchemaSync({
     ScoringResolver,
     ModelResolver,
     JobResolver,
+    JobHistoryResolver,
     ...EXPERIMENT_RESOLVERS,
     ErasureResolver,
     CypherResolver,

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { UserError } from '../domain/errors.ts';
+import { explainFullDisk } from '../runtime/disk.ts';
 import { program } from './program.ts';
 import { printable } from './printable.ts';
 
@@ -20,5 +21,5 @@ function exitStatusOf(error: unknown): number {
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 await program.parseAsync().catch((error: unknown) => {
-  process.exitCode = exitStatusOf(error);
+  process.exitCode = exitStatusOf(explainFullDisk(error));
 });

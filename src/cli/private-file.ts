@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Writable } from 'node:stream';
+import { explainFullDisk } from '../runtime/disk.ts';
 
 /** The file appears whole or not at all, and only its owner can read it: it holds learners' data. */
 export async function writePrivately(file: string, fill: (draft: Writable) => Promise<void>): Promise<void> {
@@ -10,6 +11,8 @@ export async function writePrivately(file: string, fill: (draft: Writable) => Pr
   try {
     await fill(createWriteStream(draft, { flags: 'wx', mode: 0o600 }));
     await rename(draft, file);
+  } catch (error) {
+    throw explainFullDisk(error, file);
   } finally {
     await rm(draft, { force: true });
   }

@@ -5,6 +5,7 @@ import './definitions/models.ts';
 import './definitions/advising.ts';
 import './definitions/queries.ts';
 import './definitions/erasing.ts';
+import './definitions/worker.ts';
 import './definitions/doctor.ts';
 
 export { program } from './command.ts';

@@ -3,18 +3,18 @@ import { messageOf, UserError } from '../domain/errors.ts';
 import type { Job } from '../domain/job.ts';
 import type { Device } from '../domain/model.ts';
 import { openServices, type Services } from '../jobs/services.ts';
-import { watchJob } from '../jobs/watch.ts';
+import { redisUrl } from '../runtime/job-settings.ts';
 import { tensorFlowEngine } from '../runtime/tensorflow/engine.ts';
 import { chooseBuild, listCards } from '../runtime/tensorflow/gpu.ts';
 import type { NewJob } from '../store/jobs.ts';
+import { followJob } from './follow-job.ts';
 import { withProgress } from './progress-bar.ts';
-import { printable } from './printable.ts';
 
 /** What a command works with. */
 export interface Workspace extends Services {
   /** Resolves on Ctrl-C or SIGTERM. */
   interrupted: Promise<unknown>;
-  /** Runs a job to its end with a progress bar, and throws unless it succeeds. Interrupting cancels it. */
+  /** Runs a job to its end with a progress bar, and throws unless it succeeds. Ctrl-C cancels it, and SIGTERM hands it back. */
   runJob(title: string, job: NewJob): Promise<Job>;
 }
 
@@ -25,15 +25,23 @@ export async function withWorkspace(
   device: Device | null,
   use: (workspace: Workspace) => Promise<void>,
 ): Promise<void> {
-  const alsoInstall = device ? [tensorFlowEngine(chooseBuild(device, await listCards()))] : [];
+  // With Redis, the card that was asked for is a worker's.
+  const alsoInstall = device
+    ? [tensorFlowEngine(redisUrl() ? 'cpu' : chooseBuild(device, await listCards()))]
+    : [];
   const services = await withProgress('Setting up', (progress) =>
     openServices({ alsoInstall, progress, onError }),
   );
 
   const stopping = new AbortController();
-  const stop = () => stopping.abort();
+  const stop = (signal: string) => {
+    if (signal === 'SIGTERM') void services.queue.drain();
+    // Ctrl-C does not wait out the grace time.
+    else if (stopping.signal.reason === 'SIGTERM') void services.queue.handBack();
+    stopping.abort(signal);
+  };
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  const runJob = (title: string, job: NewJob) => follow(services, title, job, stopping.signal);
+  const runJob = (title: string, job: NewJob) => followJob(services, title, job, stopping.signal);
   try {
     await use({ ...services, interrupted: once(stopping.signal, 'abort'), runJob });
   } finally {
@@ -44,26 +52,4 @@ export async function withWorkspace(
 
 function onError(error: unknown): void {
   console.error(error instanceof UserError ? `error: ${messageOf(error)}` : error);
-}
-
-async function follow(
-  { database, queue }: Services,
-  title: string,
-  request: NewJob,
-  signal: AbortSignal,
-): Promise<Job> {
-  const job = await withProgress(title, async (progress) => {
-    let latest = await queue.submit(request);
-    for await (latest of watchJob(database, latest.id, signal))
-      progress(latest.progress, printable(latest.message ?? ''));
-    if (signal.aborted) {
-      progress(latest.progress, 'Cancelling, and tidying up');
-      latest = await queue.cancel(latest.id);
-    }
-    await queue.idle();
-    if (latest.state === 'SUCCEEDED') return latest;
-    throw new UserError(latest.errorCode ?? 'CANCELLED', latest.error ?? 'The job was cancelled.');
-  });
-  for (const warning of job.warnings) console.error(`warning: ${printable(warning)}`);
-  return job;
 }

@@ -9,6 +9,8 @@ export type ErrorCode =
   | 'UNSUITABLE_DATA'
   /** Something the machine must supply is missing, busy or unreachable. */
   | 'UNAVAILABLE'
+  /** More was asked for than a stated limit allows. */
+  | 'LIMIT_EXCEEDED'
   | 'CANCELLED'
   | 'INTERNAL_SERVER_ERROR';
 

@@ -10,6 +10,7 @@ import neo4j, {
 } from 'neo4j-driver';
 import { messageOf, UserError } from '../domain/errors.ts';
 import { type Neo4jConnection, packageFile } from '../runtime/settings.ts';
+import { explainWriteFailure, isOutage, writeOnce } from './faults.ts';
 
 /** Whole numbers go as floats, so queries apply `toInteger`. A `bigint` goes as an integer. */
 export type Parameters = Record<string, unknown>;
@@ -56,10 +57,10 @@ export class Database {
 
   write: RunQuery = (name, parameters) => this.transaction((run) => run(name, parameters));
 
-  /** All of `work` or none. The driver runs it again after a deadlock, so it must have no other effect. */
+  /** All of `work` or none. It runs again after a deadlock, so it must have no other effect. */
   transaction<Result>(work: (run: RunQuery) => Promise<Result>, timeout?: number): Promise<Result> {
     return this.inSession((session) =>
-      session.executeWrite((transaction) => work(this.runner(transaction)), { timeout }),
+      writeOnce(session, (transaction) => work(this.runner(transaction)), timeout),
     );
   }
 
@@ -118,9 +119,7 @@ export class Database {
     try {
       return await use(session);
     } catch (error) {
-      const isLost =
-        error instanceof Neo4jError && ['ServiceUnavailable', 'SessionExpired'].includes(error.code);
-      throw isLost ? cannotConnect(connection, error) : error;
+      throw isOutage(error) ? cannotConnect(connection, error) : explainWriteFailure(error);
     } finally {
       await session.close();
     }

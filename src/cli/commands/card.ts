@@ -1,9 +1,10 @@
-import { writeFile } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
 import { cardMarkdown } from '../../learning/card/markdown.ts';
 import { readDocument } from '../../store/model-documents.ts';
 import { requireModel } from '../../store/models.ts';
 import { requireWritable } from '../csv-file.ts';
 import { CARD_FIELDS, printJson, selection } from '../json.ts';
+import { writePrivately } from '../private-file.ts';
 import { withWorkspace } from '../workspace.ts';
 
 const CARD_QUERY = `query ($id: ID!) { model(id: $id) { card { ${CARD_FIELDS} } } }`;
@@ -14,7 +15,7 @@ export async function run(id: string, { out, json }: { out?: string; json?: bool
     const { database } = workspace;
     const markdown = cardMarkdown(await requireModel(database, id), await readDocument(database, id, 'card'));
     if (out !== undefined) {
-      await writeFile(out, markdown);
+      await writePrivately(out, (draft) => pipeline([markdown], draft));
       console.error(`Wrote ${out}`);
     }
     if (json)

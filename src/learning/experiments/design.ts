@@ -11,6 +11,7 @@ import {
 import type { Target } from '../../domain/model.ts';
 import { commandLineName, formatCount } from '../../domain/wording.ts';
 import { architectureNamed } from '../../models/registry.ts';
+import { jobSetting, limitExceeded } from '../../runtime/job-settings.ts';
 import { describeArchitectures, parseSettings, type SettingDescription } from '../settings.ts';
 import { type Dimension, gridOf, type Point, sizeOf } from './space.ts';
 
@@ -44,7 +45,6 @@ export interface Design {
   repeats: number;
 }
 
-const MOST_TRAININGS = 1000;
 export const MOST_VARIANTS = 200;
 
 /** Variants that differ in one of these are asked different things, and their scores cannot be compared. */
@@ -81,14 +81,16 @@ export function trainingsOf(design: Design, variantCount: number): number {
 }
 
 export function requireWithinLimits(design: Design, variantCount: number): void {
-  const trainings = trainingsOf(design, variantCount);
-  if (variantCount <= MOST_VARIANTS && trainings <= MOST_TRAININGS) return;
-  throw new UserError(
-    'BAD_USER_INPUT',
-    variantCount > MOST_VARIANTS
-      ? `That makes ${formatCount(variantCount)} variants, and an experiment may have ${MOST_VARIANTS}. Ask for fewer, or use a Bayesian search.`
-      : `That takes ${formatCount(trainings)} trainings, and an experiment may take ${formatCount(MOST_TRAININGS)}. Ask for fewer variants, folds or repeats.`,
-  );
+  const [trainings, most] = [trainingsOf(design, variantCount), jobSetting('EXPERIMENT_TRAININGS')];
+  if (variantCount > MOST_VARIANTS) {
+    throw new UserError(
+      'LIMIT_EXCEEDED',
+      `That makes ${formatCount(variantCount)} variants, and an experiment may have ${MOST_VARIANTS}. Ask for fewer, or use a Bayesian search.`,
+    );
+  }
+  if (trainings <= most) return;
+  const problem = `That takes ${formatCount(trainings)} trainings, and an experiment may take ${formatCount(most)}.`;
+  throw limitExceeded('EXPERIMENT_TRAININGS', problem, 'Ask for fewer variants, folds or repeats');
 }
 
 /** The first is the experiment's own network, as it is. A Bayesian search adds to these as it goes. */
