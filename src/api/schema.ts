@@ -25,6 +25,7 @@ import {
   EnrollmentInterventionsResolver,
   RulesResolver,
 } from './intervention/resolver.ts';
+import { JobHistoryResolver } from './job/history-resolver.ts';
 import { JobResolver } from './job/resolver.ts';
 import { LearnerResolver } from './learner/resolver.ts';
 import { ModelResolver } from './model/resolver.ts';
@@ -56,6 +57,7 @@ const unguarded = buildSchemaSync({
     PredictionStalenessResolver,
     ModelResolver,
     JobResolver,
+    JobHistoryResolver,
     ...EXPERIMENT_RESOLVERS,
     ErasureResolver,
     UploadResolver,
