@@ -1,4 +1,5 @@
 // Reading and checking 500,000 and 5,000,000 events through the command line, beside a script of json and pandas.
+// The script knows the one shape that it is given, checks nothing, and is timed from after its imports. Ours is the whole command.
 import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';

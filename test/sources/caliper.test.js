@@ -89,6 +89,14 @@ it('finds a roster’s student by the number that ends an IRI', async () => {
     ['1', true],
     ['3', false],
   ]);
+
+  const forgotten = {
+    ...read,
+    courses: [{ ...read.courses[0], enrollments: read.courses[0].enrollments.slice(1) }],
+  };
+  const viewed = (actor) => event(actor, 30, 'ViewEvent', 'Viewed', 'essay', { group: 'next' });
+  const later = await importInto(forgotten, { 'b.json': envelope(viewed(1), viewed(3)) });
+  expect(Object.keys(contentOf(later).next.learners)).toEqual(['3']);
 });
 
 it('says why a file of entities alone gives nothing', async () => {

@@ -44,7 +44,22 @@ it('knows each kind of actor, counts an id once, and leaves out what is voided',
         object: { id: 'https://example.edu/?q=dee' },
       }),
     ]),
+    'logs/2025/03/01/b.jsonl': Buffer.from(
+      jsonLines(
+        said(22, {
+          object: { id: 'date', definition: { type: 'calendar-event', name: { en: 'My Name day' } } },
+        }),
+        said(23, { object: { ...COURSE, id: 'package' }, verb: { id: `${ADL}/verbs/launched` } }),
+        said(24, { learner: 'Zoë' }),
+      ),
+      'latin1',
+    ),
   });
+  expect(skippedLinesOf(first, 'b.jsonl')).toEqual({ 'it is not UTF-8': [3] });
+  expect(contentOf(first)[COURSE.id].learners[1].events).toEqual([
+    '0 content date x1',
+    '0 content package x1',
+  ]);
   expect(skippedLinesOf(first, 'a.jsonl')).toEqual({
     'its actor has no account, mbox, mbox_sha1sum or openid': [9],
     'it repeats an earlier row': [10],
@@ -69,7 +84,7 @@ it('knows each kind of actor, counts an id once, and leaves out what is voided',
       said(32, { actor: actors[2] }),
     ),
   });
-  expect(second.courses[0].enrollments).toHaveLength(6);
+  expect(second.courses[0].enrollments).toHaveLength(7);
   expect(people.map((text) => eventsOfLearner(second, text))).toEqual([2, 3, 3, 2, 1, 1]);
 });
 

@@ -14,8 +14,8 @@ import { writeFiles } from '../support/tables.js';
 const app = useServices();
 const name = uniqueName();
 
-const said = (id, act, learner, value = 0) =>
-  asXapi({ id, act, learner, course: 0, time: Date.parse('2025-03-01') + id * 60_000, item: 1, value })[0];
+const said = (id, act, learner, value = 0, item = 1) =>
+  asXapi({ id, act, learner, course: 0, time: Date.parse('2025-03-01') + id * 60_000, item, value })[0];
 
 async function add(...statements) {
   await runHere(
@@ -25,14 +25,21 @@ async function add(...statements) {
   return requireDataset(app.database, name);
 }
 
-it('removes a voided statement from the graph, and keeps it and a forgotten learner out', async () => {
+it('removes a voided statement from the graph, and keeps it, a teacher and a forgotten learner out', async () => {
   const viewed = (id, actor) => ({ ...said(id, 'read'), actor });
   const statements = [
-    ...[said(1, 'begin', 2), said(2, 'reply', 1), said(3, 'answer', 1, 4), said(4, 'answer', 1, 9)],
+    ...[
+      said(1, 'begin', 2),
+      said(2, 'reply', 1),
+      said(7, 'begin', 3, 0, 7),
+      said(8, 'reply', 1, 0, 7),
+      said(3, 'answer', 1, 4),
+      said(4, 'answer', 1, 9),
+    ],
     viewed(5, { mbox: 'mailto:ana@example.edu' }),
   ];
   const first = await add(...statements);
-  expect(first.counts).toMatchObject({ learners: 3, events: 5, ties: 1, submissions: 1 });
+  expect(first.counts).toMatchObject({ learners: 4, events: 7, ties: 2, submissions: 1 });
   expect((await add(...statements)).revision).toBe(first.revision);
 
   await runHere(app.database, forgettingJob(app.database, { dataset: name, keys: ['ana@example.edu'] }));
@@ -42,9 +49,13 @@ it('removes a voided statement from the graph, and keeps it and a forgotten lear
       verb: { id: 'http://adlnet.gov/expapi/verbs/voided' },
       object: { id: uuidOf(id) },
     })),
+    {
+      ...said(9, 'read', 1),
+      context: { ...said(9, 'read', 1).context, instructor: said(0, 'read', 3).actor },
+    },
   );
   const last = await add(...statements, viewed(6, { mbox_sha1sum: mboxSums('ana@example.edu')[0] }));
-  expect(last.counts).toMatchObject({ learners: 2, events: 2, ties: 0, submissions: 1 });
+  expect(last.counts).toMatchObject({ learners: 2, events: 4, ties: 0, submissions: 1 });
   const { enrollments } = await readCourse(app.database, { dataset: name, course: courseKeyOf(0) });
   expect(enrollments[0].submissions[0].score).toBe(40);
 });

@@ -81,6 +81,7 @@ def main(format_name, path):
     marks = rows[rows["score"].notna()].sort_values("time").groupby([*viewing, "day"])["score"].last()
     authors = rows.loc[rows["post"].notna(), ["post", "learner"]]
     replies = rows[rows["parent"].notna()].merge(authors, left_on="parent", right_on="post")
+    replies = replies[replies["learner_x"] != replies["learner_y"]]
     ties = replies.groupby(["course", "learner_x", "learner_y", "day"]).size()
 
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

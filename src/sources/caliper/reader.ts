@@ -57,7 +57,7 @@ export const caliper = sourceOf({
           `coalesce(${name}Iri, CASE WHEN NOT starts_with(${name}Text, '{') THEN ${name}Text END)`,
         ]),
       ),
-      action: `regexp_replace(actionIri, '^https?://purl\\.imsglobal\\.org/.*[/#]', '')`,
+      action: `if(starts_with(actionIri, 'http'), regexp_replace(actionIri, '^https?://purl\\.imsglobal\\.org/.*[/#]', ''), actionIri)`,
     },
     { isGrading: `action = 'Graded'`, isMembership: `coalesce(objectType = 'Membership', false)` },
     {

@@ -82,7 +82,8 @@ export const openEdx = sourceOf({
       details: `CASE WHEN starts_with(payload, '{') AND NOT starts_with(verb, '/')
         THEN try(json_extract_string(payload, [${DETAILS.map((name) => literal(`/${name}`)).join(', ')}])) END`,
       // The person who is logged in may be a teacher, who enrolls or grades someone else.
-      isAboutAnother: `regexp_matches(verb, '^edx\\.(course\\.(enrollment|grade)|grades|certificate)\\.')`,
+      isAboutAnother: `CASE WHEN starts_with(verb, 'edx.')
+        THEN regexp_matches(verb, '^edx\\.(course\\.(enrollment|grade)|grades|certificate)\\.') END`,
     },
     {
       person: `CASE WHEN isAboutAnother AND coalesce(${detail('user_id')}, ${detail('username')}) IS NOT NULL
@@ -90,9 +91,9 @@ export const openEdx = sourceOf({
         ELSE ${actorOf({ id: userId('contextUser'), alias: `nullif(nullif(trim(coalesce(outerName, innerName)), ''), 'anonymous')` })} END`,
       course: `coalesce(CASE WHEN isAboutAnother THEN ${detail('course_id')} END, contextCourse, ${detail('course_id')},
         ${courseIn('if(isPage, verb, page)')})`,
-      isVideo: `regexp_matches(verb, 'video|transcript')`,
+      isVideo: `contains(verb, 'video') OR contains(verb, 'transcript')`,
       isForum: `starts_with(verb, 'edx.forum.')`,
-      isTeaching: `regexp_matches(verb, '/instructor/api/|^edx\\.instructor\\.')`,
+      isTeaching: `contains(verb, '/instructor/api/') OR starts_with(verb, 'edx.instructor.')`,
     },
   ],
   columns: {

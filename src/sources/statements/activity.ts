@@ -6,7 +6,7 @@ import { hashOf, shortened, STATEMENT } from './load.ts';
 const LONGEST_SECONDS = SECONDS_PER_DAY;
 /** The names of other things, such as threads, are what learners wrote. */
 const NAMED_KINDS = `('video', 'content', 'quiz', 'assignment')`;
-const IS_STANDING = `coalesce(act, '') IN ('join', 'leave', 'pass', 'fail')`;
+const IS_STANDING = `coalesce(act, '') IN ('join', 'return', 'leave', 'pass', 'fail')`;
 const IS_MARK = `score IS NOT NULL AND assessment IS NOT NULL AND NOT ${IS_STANDING}`;
 
 /** Files that follow one another, as daily logs do, cover their whole stretch in each course, however quiet. */
@@ -40,7 +40,7 @@ export async function addActivity(stage: Stage): Promise<void> {
     -- A course in which people have only enrolled so far begins with the first of them.
     INSERT INTO activity BY NAME SELECT course, who, moment, 0 AS count, false AS isMoodle, file, row
     FROM meant JOIN actors USING (actor) ANTI JOIN (SELECT DISTINCT course FROM activity) USING (course)
-    WHERE moment IS NOT NULL AND act IN ('join', 'leave') QUALIFY row_number() OVER (PARTITION BY course, file ORDER BY moment, row) = 1;
+    WHERE moment IS NOT NULL AND act IN ('join', 'return', 'leave') QUALIFY row_number() OVER (PARTITION BY course, file ORDER BY moment, row) = 1;
 
     CREATE TABLE posts AS SELECT course, who, moment, ${post('post')} AS post, repliesTo IS NOT NULL AS isReply,
       ${post('repliesTo')} AS parent, ${STATEMENT} AS statement, file, row

@@ -11,7 +11,10 @@ import type { Stage } from '../stage.ts';
 import { type Actor, unpackActor } from './format.ts';
 
 /** `email` also holds whatever else must be hashed. */
-type Person = Pick<Identity, 'id' | 'email'> & { aliases: string[] };
+type Person = Pick<Identity, 'id' | 'email'> & {
+  aliases: string[];
+  /** The id that `id` is the end of. */ iri?: string;
+};
 
 export class Actors {
   private people: Person[] = [];
@@ -25,8 +28,8 @@ export class Actors {
   /** Makes the table `actors`, of each `actor` and their `who`. */
   async identify(stored: StoredDataset): Promise<void> {
     const { stage, memory } = this;
-    const rows = await stage.rows<{ actor: string }>(`
-      SELECT actor FROM (
+    const rows = await stage.rows<{ actor: string; count: number }>(`
+      SELECT actor, count(*)::INTEGER AS count FROM (
         SELECT actor FROM statements UNION ALL SELECT instructor FROM statements UNION ALL SELECT actor FROM listings)
       WHERE actor IS NOT NULL GROUP BY actor ORDER BY count(*) DESC, actor`);
     const listed = (await stage.rows<{ who: string }>('SELECT DISTINCT who FROM standings')).map(({ who }) =>
@@ -37,8 +40,15 @@ export class Actors {
       ...listed.flatMap(({ id }) => id ?? []),
     ]);
     const actors = rows.map(({ actor }) => unpackActor(actor));
-    if (memory.sites.length === 0)
-      memory.sites = actors.flatMap(({ id, site }) => (id && site) ?? []).slice(0, 1);
+    if (memory.sites.length === 0) {
+      const counts = new Map<string, number>();
+      for (const [index, { id, site }] of actors.entries())
+        if (id && site) counts.set(site, (counts.get(site) ?? 0) + rows[index].count);
+      memory.sites = [...counts]
+        .sort((a, b) => b[1] - a[1])
+        .slice(0, 1)
+        .map(([site]) => site);
+    }
 
     const own = actors.map((actor) => personOf(actor, memory.sites.at(0), keys));
     this.people = [
@@ -58,36 +68,6 @@ export class Actors {
     );
   }
 
-  /** Adds to `staff` whom this import or an earlier one shows to teach. Someone who is marked is no teacher by hearsay. */
-  async markStaff(): Promise<void> {
-    const { stage, memory } = this;
-    const among = (rows: string) =>
-      stage.rows<{ course: string | null; who: string }>(
-        `SELECT DISTINCT course, who FROM (${rows}) JOIN actors USING (actor)`,
-      );
-    const clueOf = (course: string | null, who: string) =>
-      hashedKey(this.secret, `staff ${course} actor ${who}`);
-    const shown = await among(`
-      SELECT course, actor FROM statements WHERE isStaff AND course IS NOT NULL UNION SELECT course, actor FROM listings WHERE isStaff
-      UNION (SELECT course, instructor FROM statements WHERE instructor <> actor AND course IS NOT NULL
-        EXCEPT SELECT course, actor FROM statements WHERE score IS NOT NULL)`);
-    const clues = new Set([...memory.staff, ...shown.map(({ course, who }) => clueOf(course, who))]);
-    memory.staff = [...clues];
-    if (clues.size === 0) return;
-    const everyone = await among(
-      'SELECT course, actor FROM statements UNION SELECT course, actor FROM listings WHERE NOT isStaff',
-    );
-    // Without a course, they are staff of the whole site.
-    const staff = everyone.filter(
-      ({ course, who }) => clues.has(clueOf(course, who)) || clues.has(clueOf(null, who)),
-    );
-    await stage.load('teachers', { course: 'VARCHAR', who: 'VARCHAR' }, staff);
-    await stage.run(`
-      INSERT INTO staff BY NAME SELECT course, who, min(moment) AS moment
-      FROM (SELECT course, actor, moment FROM statements UNION ALL BY NAME SELECT course, actor, moment FROM listings)
-      JOIN actors USING (actor) SEMI JOIN teachers USING (course, who) GROUP BY course, who, moment::DATE`);
-  }
-
   /** Keeps what the mapping asks for, and lets a later import know each learner by an alias alone. */
   async finish({ store = [] }: Mapping): Promise<void> {
     const { stage, memory } = this;
@@ -101,6 +81,12 @@ export class Actors {
     for (const [alias, owner] of this.ownersOfAliases()) {
       const key = keys.get(clueTo(owner));
       if (key !== undefined) directory.correct('email', alias, directory.personOf(key));
+    }
+    // A forgotten learner's number is on no stored roster, and their IRI alone would bring them back.
+    for (const person of this.people) {
+      const key = keys.get(clueTo(person));
+      if (person.iri !== undefined && key !== undefined)
+        directory.learn('id', person.iri, directory.personOf(key));
     }
     memory.clues = directory.clues(keys.values());
 
@@ -162,9 +148,6 @@ function personOf({ id, site, email, alias }: Actor, homeSite?: string, keys = n
   if (contentOfKey(id) === 'name' || /@|%40/.test(id)) return { id: null, email: address ?? own, aliases };
   // A roster gives the student number with which an IRI ends.
   const number = /^(?:https?|urn):.*[/:=]([^/:=]+)$/.exec(id)?.[1];
-  return {
-    id: number !== undefined && !keys.has(own) && keys.has(number) ? number : own,
-    email: address,
-    aliases,
-  };
+  const isNumbered = number !== undefined && !keys.has(own) && keys.has(number);
+  return { ...(isNumbered ? { id: number, iri: own } : { id: own }), email: address, aliases };
 }

@@ -1,5 +1,6 @@
 // What the reader of a format of statements says of it. The rest of this folder is shared by all of them.
 import type { ActivityType } from '../../domain/activity-types.ts';
+import type { Move } from '../exports/memory.ts';
 import type { InputFile } from '../input-files.ts';
 import type { Stage } from '../stage.ts';
 
@@ -33,6 +34,8 @@ export const COLUMNS = {
   /** All that was played so far in the `viewing`, as in `0[.]42.6[,]60[.]75`. */
   segments: 'VARCHAR',
   viewing: 'VARCHAR',
+  /** Whether the viewing may go on in a later sitting. */
+  isResumable: 'BOOLEAN',
   /** From 0 to 100. It is a mark in `assessment`, or the grade of a `result`. */
   score: 'DOUBLE',
   assessment: 'VARCHAR',
@@ -46,7 +49,7 @@ export interface Meaning {
   kind?: ActivityType;
   /** That of its object, if it differs. */
   resourceKind?: ActivityType;
-  act?: 'play' | 'pause' | 'seek' | 'post' | 'join' | 'leave' | 'pass' | 'fail';
+  act?: 'play' | 'pause' | 'seek' | 'post' | Move['act'];
 }
 
 export interface StatementFormat {
@@ -88,7 +91,7 @@ export function actorOf({ id, site, email, alias }: Partial<Record<keyof Actor, 
 
 export function unpackActor(text: string): Actor {
   const [id, email, alias, site] = text.split('\u001f').map((part) => part.trim() || null);
-  return { id, email, alias, site };
+  return { id, email, alias, site: site?.toLowerCase().replace(/^https?:\/\/(www\.)?|\/+$/g, '') ?? null };
 }
 
 /** SQL for a number that is neither infinite nor NaN. */
@@ -102,12 +105,22 @@ export function percentOf(earned: string, possible: string): string {
 
 /** SQL for the seconds of an ISO 8601 duration, such as `PT1H2M3.5S`. */
 export function secondsOf(duration: string): string {
-  const pattern = String.raw`'^P(?:0+Y)?(?:0+M)?(?:([\d.]+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?)?$'`;
-  const parts = [86_400, 3600, 60, 1].map(
-    (seconds, index) =>
-      `${seconds} * coalesce(${numberOf(`regexp_extract(${duration}, ${pattern}, ${index + 1})`)}, 0)`,
+  const pattern = String.raw`'^(P)(?:0+Y)?(?:0+M)?(?:([\d.]+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?)?$'`;
+  const units = { d: 86_400, h: 3600, m: 60, s: 1 };
+  const seconds = Object.entries(units).map(
+    ([unit, length]) => `if(part.${unit} = '', 0, ${length} * try_cast(part.${unit} AS DOUBLE))`,
   );
-  return `CASE WHEN regexp_matches(${duration}, ${pattern}) THEN ${parts.join(' + ')} END`;
+  // A list of one gives the match a name, so that it is made once.
+  const match = `[regexp_extract(${duration}, ${pattern}, ['p', 'd', 'h', 'm', 's'])]`;
+  return `CASE WHEN strlen(${duration}) < 40 THEN [if(part.p = 'P', ${seconds.join(' + ')}, NULL) FOR part IN ${match}][1] END`;
+}
+
+/** SQL for whether a text ends in any of the `words`. A regular expression for it would read all of the text. */
+export function endsIn(text: string, words: string): string {
+  return `(${words
+    .split(/\s+/)
+    .map((word) => `ends_with(${text}, '${word}')`)
+    .join(' OR ')})`;
 }
 
 /** A table of meanings, from lists of the words that share one. */

@@ -1,5 +1,6 @@
 // Reads files of records into the table `statements`.
 import path from 'node:path';
+import { MILLISECONDS_A_DAY } from '../../domain/calendar.ts';
 import type { Progress } from '../../domain/progress.ts';
 import { YEARS } from '../date-spellings.ts';
 import type { InputFile } from '../input-files.ts';
@@ -28,6 +29,11 @@ export const STATEMENT = shortened(
   `coalesce(id, ${hashOf(`concat_ws(' ', coalesce(instant::VARCHAR, row::VARCHAR), verb, object, post, assessment, score)`)})`,
 );
 
+/** SQL for a time in UTC as the clocks of `zone` show it. */
+export function onHomeClock(instant: string, zone = 'UTC'): string {
+  return zone === 'UTC' ? instant : `timezone(${literal(zone)}, ${instant}::TIMESTAMPTZ)`;
+}
+
 /** In the table, ids are hashes, and `time` has become `instant`, in UTC, and `moment`, on the home clock. */
 export async function loadStatements(
   stage: Stage,
@@ -39,14 +45,15 @@ export async function loadStatements(
   for (const reason of [COMMENT, ...Object.keys(format.leftOut)]) stage.excuses.add(reason);
   if (inputs.length === 0)
     await loadLines(stage, null, 'statements', (lines) => queryOf(format, lines, 'UTC'));
+  // Lines are numbered by one thread, and a second would burn as much time again in waiting for it.
+  await stage.run('SET threads = 1');
   for (const [index, input] of inputs.entries()) {
     progress(index / inputs.length, `Reading ${input.name}`);
     const { course } = settingsOf(mapping, input, input.name);
     const own = course ? { ...format, columns: { ...format.columns, course: literal(course) } } : format;
     const localPath = () => asLines(input, format.container, path.join(stage.folder, 'records'));
-    await loadLines(stage, { name: input.name, localPath }, 'loaded', (lines) =>
-      queryOf(own, lines, mapping.timezone ?? 'UTC'),
-    );
+    const parse = (lines: string) => queryOf(own, lines, mapping.timezone ?? 'UTC');
+    await loadLines(stage, { name: input.name, localPath }, 'loaded', parse);
     stage.files[stage.files.length - 1].kind = 'statements';
     await stage.run(
       index === 0
@@ -54,6 +61,11 @@ export async function loadStatements(
         : 'INSERT INTO statements FROM loaded; DROP TABLE loaded',
     );
   }
+  await stage.economize();
+  await stage.run(String.raw`
+    CREATE TABLE bad_verbs AS SELECT verb FROM statements GROUP BY verb
+    HAVING max(strlen(verb)) > ${LONGEST_VERB} OR regexp_matches(max(verb), '@|%40|\s\S+\s\S+\s')`);
+  await stage.skip('statements', 'verb IN (FROM bad_verbs)', `'its verb is not a name'`);
 }
 
 function queryOf(
@@ -92,17 +104,14 @@ function queryOf(
     FROM (${values})`;
 
   const plain = Object.keys(COLUMNS).filter((name) => !['id', 'voids', 'time'].includes(name));
-  const instant = 'make_timestamp(epoch_us(zoned))';
+  const instant = `CASE WHEN said_time LIKE '____-__-__%' THEN make_timestamp(epoch_us(try_cast(said_time AS TIMESTAMPTZ))) END`;
+  const tomorrow = new Date(Date.now() + MILLISECONDS_A_DAY).toISOString();
   return `
-    SELECT row, ${hashOf('lower(said_id)')} AS id, ${hashOf('lower(said_voids)')} AS voids, ${instant} AS instant,
-      ${zone === 'UTC' ? instant : `timezone(${literal(zone)}, zoned)`} AS moment,
-      ${plain.map((name) => `said_${name} AS ${identifier(name)}`).join(', ')},
+    SELECT row, ${hashOf('lower(said_id)')} AS id, ${hashOf('lower(said_voids)')} AS voids, instant,
+      ${onHomeClock('instant', zone)} AS moment, ${plain.map((name) => `said_${name} AS ${identifier(name)}`).join(', ')},
       coalesce(problem, CASE WHEN said_voids IS NOT NULL THEN NULL ${cases({
-        'its verb is not a name': `strlen(said_verb) > ${LONGEST_VERB} OR regexp_matches(said_verb, '@|%40|\\s\\S+\\s\\S+\\s')`,
-        [`its time is not an ISO 8601 time from ${YEARS.first} on`]: `said_time IS NOT NULL AND (zoned IS NULL OR zoned < TIMESTAMPTZ '${YEARS.first}-01-01')`,
-        'its time is in the future': 'zoned > now() + INTERVAL 1 DAY',
+        [`its time is not an ISO 8601 time from ${YEARS.first} on`]: `said_time IS NOT NULL AND (instant IS NULL OR instant < '${YEARS.first}-01-01')`,
+        'its time is in the future': `instant > '${tomorrow}'`,
       })} END) AS problem
-    FROM (
-      SELECT *, CASE WHEN regexp_matches(said_time, '^\\d{4}-\\d\\d-\\d\\d') THEN try_cast(said_time AS TIMESTAMPTZ) END AS zoned
-      FROM (${said}))`;
+    FROM (SELECT *, ${instant} AS instant FROM (${said}))`;
 }

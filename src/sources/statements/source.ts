@@ -12,10 +12,12 @@ import { addActivity, addMarksAndTies, addSpans } from './activity.ts';
 import { Actors } from './actors.ts';
 import type { StatementFormat } from './format.ts';
 import { headOf } from './json-forms.ts';
-import { loadStatements } from './load.ts';
+import { loadStatements, onHomeClock } from './load.ts';
 import { hashIdentifyingObjects, readMeanings } from './meanings.ts';
-import { addStandings, createListings, settleMoves } from './standings.ts';
-import { addPlays, findPlays } from './videos.ts';
+import { settleMoves } from './moves.ts';
+import { Staff } from './staff.ts';
+import { addStandings, createListings } from './standings.ts';
+import { addPlays, findPlays, rememberPlayback } from './videos.ts';
 import { leaveOutVoidedAndRepeated, retractStored, stageRetracted } from './voiding.ts';
 
 const NOT_JSON = /\.(csv|tsv|tab|xlsx?|ods|parquet|sql|ya?ml|md|pdf|html?)(\.gz)?$/i;
@@ -92,14 +94,16 @@ async function readOwn(
   stage: Stage,
   format: StatementFormat,
   { logs, tables }: OwnFiles,
-  { stored, secret }: ReadContext,
+  context: ReadContext,
   { mapping, memory, calendar }: Parameters<Companion>[0],
   progress: Progress,
 ): ReturnType<Companion> {
+  const { stored, secret } = context;
   await stage.economize();
   await loadStatements(stage, format, logs, mapping, partOf(progress, 0, 0.7));
   await createListings(stage);
   for (const file of tables) await format.tables?.load(stage, file);
+  await stage.run(`UPDATE listings SET moment = ${onHomeClock('moment', mapping.timezone)}`);
   const voided = await leaveOutVoidedAndRepeated(stage, memory);
   const needsTime =
     stored.courses.some(hasTime) ||
@@ -119,10 +123,11 @@ async function readOwn(
   await addSpans(stage);
   await actors.identify(stored);
   await leaveOutVisitors(stage, stored.courses.length > 0);
-  await actors.markStaff();
+  const staff = new Staff(stage, memory, calendar, context);
+  await staff.mark();
   await readMeanings(stage, format, mapping);
   await hashIdentifyingObjects(stage, secret);
-  await findPlays(stage);
+  await findPlays(stage, memory, secret);
   await addActivity(stage);
   await addStandings(stage, calendar);
   stage.excuses.add(IN_SEVERAL_COURSES);
@@ -135,11 +140,13 @@ async function readOwn(
         stage,
         '(SELECT learner FROM events UNION ALL SELECT learner FROM standings SEMI JOIN statements USING (file, row))',
       );
+    await staff.unenroll();
     await addMarksAndTies(stage);
+    await rememberPlayback(stage, memory, secret);
     await addPlays(stage);
     await actors.finish(mapping);
-    await settleMoves(stage, memory, stored, secret);
-    await retractStored(stage, stored, voided);
+    const settled = await settleMoves(stage, { memory, calendar }, context);
+    await retractStored(stage, context, memory, voided, settled);
     await stageRetracted(stage, stored);
     await stage.run('DROP VIEW meant; DROP TABLE statements; DROP TABLE plays');
   };

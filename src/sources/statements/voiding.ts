@@ -1,10 +1,14 @@
 // Statements with ids count once, and a voided one never does, whichever file or import brings it.
-import { statementsAmong } from '../../domain/statements.ts';
+import type { EnrollmentRecord } from '../../domain/course.ts';
+import { retracted, statementsAmong } from '../../domain/statements.ts';
 import type { StoredDataset } from '../../domain/stored-dataset.ts';
 import { countOf } from '../../domain/wording.ts';
+import { Directory } from '../exports/directory.ts';
 import type { Memory } from '../exports/memory.ts';
+import type { ReadContext } from '../source.ts';
 import { REPEATED, type Stage } from '../stage.ts';
 import { shortened } from './load.ts';
+import type { Settled } from './moves.ts';
 
 /** Returns the ids that no earlier import had voided. */
 export async function leaveOutVoidedAndRepeated(stage: Stage, memory: Memory): Promise<Set<number>> {
@@ -35,20 +39,53 @@ export async function leaveOutVoidedAndRepeated(stage: Stage, memory: Memory): P
   return new Set(fresh);
 }
 
-/** A voiding statement names neither the course nor the learner, so every stored enrollment is searched. */
-export async function retractStored(stage: Stage, stored: StoredDataset, voided: Set<number>): Promise<void> {
+/**
+ * A voiding statement names neither the course nor the learner, so every stored enrollment is searched. In a course
+ * without a roster, one that nothing is left of goes too.
+ */
+export async function retractStored(
+  stage: Stage,
+  { stored, secret }: ReadContext,
+  memory: Memory,
+  voided: Set<number>,
+  settled: Settled[],
+): Promise<void> {
   if (voided.size === 0) return;
-  const found = [];
+  const directory = new Directory(secret, [], []);
+  const moved = new Set(memory.moves.map(({ course, person }) => `${person} ${course}`));
+  const settledOf = new Map(settled.map((each) => [JSON.stringify([each.course, each.learner]), each]));
+  const [found, bare] = [[] as { course: string; learner: string; statement: number }[], [] as object[]];
   for (const { key: course } of stored.courses) {
-    for (const record of (await stored.read(course))?.enrollments ?? [])
-      for (const statement of statementsAmong(record, voided))
-        found.push({ course, learner: record.learner, statement });
+    for (const record of (await stored.read(course))?.enrollments ?? []) {
+      const { learner } = record;
+      const statements = statementsAmong(record, voided);
+      for (const statement of statements) found.push({ course, learner, statement });
+      const standing = settledOf.get(JSON.stringify([course, learner]));
+      if (statements.length === 0 && !standing) continue;
+      const rest = { ...retracted(record, { statements, facts: [] }), ...standing };
+      if (isBare(rest) && !moved.has(`${directory.personOf(learner)} ${course}`))
+        bare.push({ course, learner });
+    }
   }
+  await stage.load('bare', { course: 'VARCHAR', learner: 'VARCHAR' }, bare);
+  await stage.insert(
+    'removals',
+    `FROM bare WHERE course IN (FROM open_runs)
+    ${['events', 'submissions', 'ties', 'standings'].map((table) => `EXCEPT SELECT course, learner FROM ${table}`).join(' ')}`,
+  );
   await stage.load('found', { course: 'VARCHAR', learner: 'VARCHAR', statement: 'DOUBLE' }, found);
   await stage.insert('retractions', 'FROM found');
   const { size } = new Set(found.map(({ statement }) => statement));
   if (size > 0)
     stage.warnings.push(`Removed ${countOf(size, 'voided statement')} that an earlier import had stored.`);
+}
+
+function isBare(record: EnrollmentRecord): boolean {
+  const { log, submissions, ties, attributes, outcome, grade, registeredDay, withdrawnDay } = record;
+  return (
+    [log.time, submissions, ties, attributes].every(({ length }) => length === 0) &&
+    [outcome, grade, registeredDay, withdrawnDay].every((value) => value === null)
+  );
 }
 
 /** The writer merges only what is staged, so it is given an empty row for each enrollment that loses something. */

@@ -1,10 +1,11 @@
 // xAPI 1.0.3 statements, with the video profile. docs/xapi.md says what they become.
-import { actorOf, numberOf, percentOf, secondsOf } from '../statements/format.ts';
+import { actorOf, endsIn, numberOf, percentOf, secondsOf } from '../statements/format.ts';
 import { sourceOf } from '../statements/source.ts';
-import { COURSE_TYPE, meaningOf } from './verbs.ts';
+import { meaningOf, OF_ENROLLMENT } from './verbs.ts';
 
 const VOIDED = 'http://adlnet.gov/expapi/verbs/voided';
 const VIDEO = 'https:~1~1w3id.org~1xapi~1video~1extensions~1';
+const MOODLE = 'https:~1~1xapi.edlm~1profiles~1edlm-lms~1concepts~1context-extensions~1';
 const VIDEO_FIELDS = {
   at: 'time',
   from: 'time-from',
@@ -14,6 +15,12 @@ const VIDEO_FIELDS = {
   session: 'session-id',
 };
 const ACTIVITIES = `'[{"id": "VARCHAR", "definition": {"type": "VARCHAR", "name": "JSON"}}]'`;
+
+const COURSES = '/course #course';
+const THREADS = 'discussion thread topic';
+/** What a course's authors name. A learner may have named anything else, such as a file or a date in a calendar. */
+const MATERIALS = `video audio media assessment quiz assignment lesson module book chapter /page content-page resource
+  slide slide-deck content-object`;
 
 const agentFields = (name: string, pointer: string) => ({
   [`${name}Account`]: `${pointer}/account/name`,
@@ -25,8 +32,8 @@ const agentFields = (name: string, pointer: string) => ({
 
 const agent = (name: string) =>
   actorOf({
-    id: `nullif(trim(${name}Account), '')`,
-    site: `regexp_replace(lower(${name}Site), '^https?://(www\\.)?|/+$', '', 'g')`,
+    id: `CASE WHEN regexp_matches(${name}Account, '\\S') THEN ${name}Account END`,
+    site: `${name}Site`,
     email: `nullif(trim(regexp_replace(${name}Mbox, '(?i)^mailto:', '')), '')`,
     alias: `coalesce(lower(${name}Sum), ${name}Openid)`,
   });
@@ -38,8 +45,8 @@ const listed = (json: string) =>
   `from_json(if(starts_with(${json}, '{'), '[' || ${json} || ']', if(starts_with(${json}, '['), ${json}, NULL)), ${ACTIVITIES})`;
 const inAnyLanguage = (names: string) =>
   `CASE WHEN starts_with(${names}, '{') THEN json_extract_string(${names}, '$.*')[1] END`;
-const parentOfType = (pattern: string) =>
-  `[each FOR each IN parents IF regexp_matches(each.definition.type, '${pattern}')][1]`;
+const parentOfType = (types: string) =>
+  `[each FOR each IN parents IF ${endsIn('each.definition.type', types)}][1]`;
 
 export const xapi = sourceOf({
   description: 'xAPI statements',
@@ -61,6 +68,7 @@ export const xapi = sourceOf({
     parent: '/context/contextActivities/parent',
     grouping: '/context/contextActivities/grouping',
     registration: '/context/registration',
+    enrollment: `/context/extensions/${MOODLE}enrolment-type`,
     spent: '/result/duration',
     ...Object.fromEntries(
       ['raw', 'min', 'max', 'scaled'].map((part) => [`${part}Score`, `/result/score/${part}`]),
@@ -74,20 +82,23 @@ export const xapi = sourceOf({
   },
   steps: [
     {
-      parents: `list_concat(${listed('parent')}, ${listed('"grouping"')})`,
+      parents: `if("grouping" IS NULL, ${listed('parent')}, list_concat(${listed('parent')}, ${listed('"grouping"')}))`,
       isActivity: `coalesce(objectType, 'Activity') = 'Activity'`,
-      isCourse: `coalesce(regexp_matches(type, '${COURSE_TYPE}'), false)`,
+      hasCourseType: `coalesce(${endsIn('type', COURSES)}, false)`,
+      isReply: endsIn('verb', 'posted replied commented'),
       // Its object is then what is answered, and not the answer.
-      isOnThread: `regexp_matches(verb, '(replied|commented)$') AND regexp_matches(type, '(discussion|thread|topic)$')`,
+      isOnThread: `${endsIn('verb', 'replied commented')} AND ${endsIn('type', THREADS)}`,
       person: agent('actor'),
       lowest: `coalesce(${numberOf('minScore')}, 0)`,
     },
+    { ofCourse: parentOfType(COURSES) },
+    // A package inside a course calls itself a course too.
+    { isCourse: 'hasCourseType AND coalesce(ofCourse.id = object, true)' },
     {
-      ofCourse: parentOfType(COURSE_TYPE),
       // An attempt or a post is one learner's own, and what it belongs to is everyone's.
-      shared: `CASE WHEN regexp_matches(type, '(attempt|submission|session|reply|comment|note|message|#slot)$') THEN
-        [each.id FOR each IN parents IF NOT regexp_matches(concat(each.definition.type), '(attempt|review)$|${COURSE_TYPE}')][1]
-        WHEN isActivity AND NOT isCourse AND NOT regexp_matches(concat(type), 'profile$') THEN object END`,
+      shared: `CASE WHEN ${endsIn('type', 'attempt submission session reply comment note message #slot')} THEN
+        [each.id FOR each IN parents IF NOT ${endsIn('concat(each.definition.type)', `attempt review ${COURSES}`)}][1]
+        WHEN isActivity AND NOT isCourse AND NOT ends_with(concat(type), 'profile') THEN object END`,
     },
   ],
   columns: {
@@ -101,22 +112,25 @@ export const xapi = sourceOf({
     actorName: 'actorName',
     instructor: agent('instructor'),
     verb: 'verb',
-    type: 'type',
+    type: `CASE WHEN NOT hasCourseType THEN type WHEN NOT isCourse THEN 'module'
+      WHEN enrollment IS NOT NULL THEN '${OF_ENROLLMENT}' ELSE type END`,
     object: 'shared',
-    objectName: `CASE WHEN shared = object THEN ${inAnyLanguage('names')} END`,
+    objectName: `CASE WHEN names IS NOT NULL AND shared = object AND ${endsIn('type', `${MATERIALS} ${COURSES}`)}
+      THEN ${inAnyLanguage('names')} END`,
     seconds: `CASE WHEN NOT isCourse THEN ${secondsOf('spent')} END`,
     duration: numberOf(video('length')),
     position: numberOf(`coalesce(${video('from')}, ${video('at')})`),
     target: numberOf(video('to')),
     segments: video('played'),
     viewing: `coalesce(registration, ${video('session')})`,
+    isResumable: `registration IS NOT NULL OR ${video('session')} IS NULL`,
     // Some platforms scale from -1 to 1, so the raw score comes first.
-    score: `coalesce(${percentOf(`${numberOf('rawScore')} - lowest`, `${numberOf('maxScore')} - lowest`)},
-      round(100 * ${numberOf('scaledScore')}, 6), ${numberOf('rawScore')})`,
-    assessment: `CASE WHEN type LIKE '%#slot' THEN NULL WHEN coalesce(rawScore, scaledScore) IS NOT NULL THEN shared END`,
-    post: `CASE WHEN isOnThread THEN 'reply to ' || object WHEN regexp_matches(verb, '(posted|replied|commented|created?)$') THEN object END`,
-    repliesTo: `CASE WHEN regexp_matches(verb, '(posted|replied|commented)$') THEN coalesce(
-      ${parentOfType('(reply|comment|post|message|discussion|thread|topic)$')}.id,
+    score: `CASE WHEN coalesce(rawScore, scaledScore) IS NOT NULL THEN coalesce(${percentOf(`${numberOf('rawScore')} - lowest`, `${numberOf('maxScore')} - lowest`)},
+      round(100 * ${numberOf('scaledScore')}, 6), ${numberOf('rawScore')}) END`,
+    assessment: `CASE WHEN ends_with(type, '#slot') THEN NULL WHEN coalesce(rawScore, scaledScore) IS NOT NULL THEN shared END`,
+    post: `CASE WHEN isOnThread THEN 'reply to ' || object WHEN isReply OR ${endsIn('verb', 'create created')} THEN object END`,
+    repliesTo: `CASE WHEN isReply THEN coalesce(
+      ${parentOfType(`reply comment post message ${THREADS}`)}.id,
       CASE WHEN isOnThread THEN object END) END`,
   },
   leftOut: {

@@ -3,7 +3,8 @@ import { type ActivityType, activityTypeOf } from '../../domain/activity-types.t
 import { byWord, type Meaning } from '../statements/format.ts';
 import { lastWordOf } from '../statements/meanings.ts';
 
-export const COURSE_TYPE = '[/#]course$';
+/** The type of a course in a statement that Moodle's plugin marks as being about an enrollment. */
+export const OF_ENROLLMENT = 'enrollment';
 
 const VOCABULARIES =
   /^https?:\/\/(adlnet\.gov|w3id\.org\/xapi|activitystrea\.ms|id\.tincanapi\.com|xapi\.edlm)\//;
@@ -13,6 +14,12 @@ const OF_COURSES = byWord<Meaning>([
   ['unregistered unenrolled leave left', { act: 'leave' }],
   ['passed mastered', { act: 'pass' }],
   ['failed', { act: 'fail' }],
+]);
+
+/** Of anything else, they are a break in a sitting. */
+const OF_ENROLLMENTS = byWord<Meaning>([
+  ['suspended', { act: 'leave' }],
+  ['resumed', { act: 'return' }],
 ]);
 
 const OF_VIDEOS = byWord<Meaning['act']>([
@@ -45,8 +52,10 @@ const KINDS_OF_TYPES = byWord<ActivityType>([
 export function meaningOf(verb: string, type: string): Meaning | null {
   if (!VOCABULARIES.test(verb)) return null;
   const word = lastWordOf(verb).toLowerCase();
-  const isOfCourse = new RegExp(COURSE_TYPE).test(type);
-  const standing = isOfCourse && OF_COURSES.get(word);
+  const standing =
+    type === OF_ENROLLMENT
+      ? (OF_ENROLLMENTS.get(word) ?? OF_COURSES.get(word))
+      : /[/#]course$/.test(type) && OF_COURSES.get(word);
   if (standing) return standing;
 
   const typeWord = lastWordOf(type).toLowerCase();
