@@ -132,8 +132,8 @@ export interface EnrollmentRecord extends Enrollment {
 export interface Retraction {
   /** The ids of those that were voided. */
   statements: number[];
-  /** Whether the learner has not left after all. */
-  withdrawal: boolean;
+  /** What the import says anew, also where it says nothing. An ending is the withdrawal, the outcome and the grade. */
+  facts: ('registration' | 'ending')[];
 }
 
 /** Its days are those of its own course. */

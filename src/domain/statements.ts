@@ -50,15 +50,12 @@ export function statementsAmong(
   ].filter((id) => ids.has(id));
 }
 
-export function retracted(
-  record: EnrollmentRecord,
-  { statements, withdrawal }: Retraction,
-): EnrollmentRecord {
+export function retracted(record: EnrollmentRecord, { statements, facts }: Retraction): EnrollmentRecord {
   const voided = new Set(statements);
   return {
     ...record,
-    ...(withdrawal && { withdrawnDay: null }),
-    ...(withdrawal && record.result === 'withdrawn' && { outcome: null, result: null }),
+    ...(facts.includes('registration') && { registeredDay: null }),
+    ...(facts.includes('ending') && { withdrawnDay: null, outcome: null, result: null, grade: null }),
     log: withoutIds(record.log, voided),
     submissions: record.submissions.flatMap((submission) => {
       const left = submission.attempts?.filter(([, statement]) => !voided.has(statement));

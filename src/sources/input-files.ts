@@ -26,7 +26,7 @@ interface Found extends Omit<InputFile, 'sheets'> {
   isInArchive: boolean;
 }
 
-const DEEPEST_FOLDER = 3;
+const DEEPEST_FOLDER = 8;
 const DEEPEST_ARCHIVE = 2;
 const MOST_ENTRIES = 10_000;
 /** What `import --dry-run` writes counts only once the user has renamed it. */

@@ -152,9 +152,9 @@ async function addUndecodedLines(stage: Stage, table: string, file: number): Pro
   }
   if (undecoded > 0) {
     await stage.run(`
-      CREATE OR REPLACE TABLE ${table} AS SELECT own.* REPLACE ((row + coalesce(position, 0))::INTEGER AS row)
+      CREATE OR REPLACE TABLE ${table} AS SELECT own.* REPLACE ((row + coalesce(shift, 0))::INTEGER AS row)
       FROM ${table} own ASOF LEFT JOIN (
-        SELECT line - position AS rowsBefore, max(position) AS position
+        SELECT line - position AS rowsBefore, max(position) AS shift
         FROM (SELECT line, row_number() OVER (ORDER BY line) AS position FROM (SELECT DISTINCT line FROM reject_errors))
         GROUP BY ALL) ON row > rowsBefore;
       INSERT INTO ${table} BY NAME SELECT line AS row, ${file} AS file,

@@ -35,6 +35,8 @@ export interface StagedData {
   attributes: AttributeKind[];
   /** The names of the columns that were read as an outcome or a grade. */
   outcomeColumns: string[];
+  /** Stored enrollments that should never have been. */
+  removals: { course: string; learner: string }[];
   learners(): AsyncIterable<LearnerRecord[]>;
   concepts(): AsyncIterable<Concept[]>;
   schools(): AsyncIterable<School[]>;
@@ -66,6 +68,7 @@ export async function openStagedData(stage: Stage): Promise<StagedData> {
       .flatMap(({ columns = [] }) => columns)
       .filter(({ role }) => role === 'OUTCOME' || role === 'GRADE')
       .map(({ name }) => name),
+    removals: await stage.rows('SELECT DISTINCT course, learner FROM removals ORDER BY ALL'),
     learners: () => streamLearners(stage),
     concepts: () => stage.stream('SELECT key, name, field FROM concepts ORDER BY key'),
     schools: () => stage.stream('SELECT key, name FROM schools ORDER BY key'),

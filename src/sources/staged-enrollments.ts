@@ -54,7 +54,7 @@ export async function numberEnrollments(stage: Stage): Promise<void> {
       SELECT enrollment, "to", layer, day, statement FROM ties JOIN ${numbers} WHERE statement IS NOT NULL ORDER BY enrollment;
     CREATE TABLE numbered_retractions AS
       SELECT enrollment, coalesce(list(DISTINCT statement) FILTER (statement IS NOT NULL), []) AS statements,
-        bool_or(statement IS NULL) AS withdrawal
+        coalesce(list(DISTINCT fact) FILTER (fact IS NOT NULL), []) AS facts
       FROM retractions JOIN ${numbers} GROUP BY enrollment`);
 }
 

@@ -91,8 +91,10 @@ export const TABLES = {
     weight: 'DOUBLE',
     statement: 'DOUBLE',
   },
-  /** What is taken back of a stored enrollment: a voided statement or, without one, the withdrawal. */
-  retractions: { course: 'VARCHAR', learner: 'VARCHAR', statement: 'DOUBLE' },
+  /** What is taken back of a stored enrollment: a voided statement, or one of a `Retraction`'s facts. */
+  retractions: { course: 'VARCHAR', learner: 'VARCHAR', statement: 'DOUBLE', fact: 'VARCHAR' },
+  /** Stored enrollments that should never have been. */
+  removals: { course: 'VARCHAR', learner: 'VARCHAR' },
 } as const;
 
 export type TableName = keyof typeof TABLES;

@@ -24,8 +24,13 @@ export async function forgetInScorings(
   dataset: string,
   gone: ReadonlySet<string>,
   onProgress: (fraction: number) => void,
+  course: string | null = null,
 ): Promise<void> {
-  const found = await database.read<{ id: string }>('forgetting/scorings', { dataset, keys: [...gone] });
+  const found = await database.read<{ id: string }>('forgetting/scorings', {
+    dataset,
+    course,
+    keys: [...gone],
+  });
   for (const [done, { id: scoring }] of found.entries()) {
     onProgress(done / found.length);
     const [[before], embeddings] = await Promise.all([

@@ -21,6 +21,8 @@ import { ARCHITECTURES } from '../models/registry.ts';
 import { listCourses, readCourse } from './courses.ts';
 import type { Database, Parameters, RunQuery } from './database.ts';
 import { sweep } from './deletion.ts';
+import { announceErasure } from './erasures.ts';
+import { forgetInScorings } from './forgetting.ts';
 import { writeEnrollments } from './import-enrollments.ts';
 import { NodeIds, valueKey } from './import-node-ids.ts';
 import { publish } from './jobs.ts';
@@ -161,6 +163,22 @@ export class ImportWriter {
     await this.touchAcross(across.flat());
 
     await writeEnrollments(this.database, this.job.dataset, this.ids, changes);
+  }
+
+  /** Also from the scorings of their courses, which are stale from then on. A crash leaves the enrollment, to be found again. */
+  async removeEnrollments(removals: { course: string; learner: string }[]): Promise<void> {
+    const { dataset } = this.job;
+    for (const [course, own] of groupBy(removals, (each) => each.course)) {
+      const learners = own.map(({ learner }) => learner);
+      await this.database.transaction((run) => this.note(run, this.touchOfAllDays(course)));
+      await forgetInScorings(this.database, dataset, new Set(learners), () => undefined, course);
+      await this.database.transaction(async (run) => {
+        await run('import/unlink-enrollments', { dataset, pairs: learners.map((key) => [course, key]) });
+        await run('import/remove-enrollments', { dataset, course, learners });
+        await announceErasure(run);
+      });
+      this.changed = this.mayHaveUnusedValues = true;
+    }
   }
 
   /** They only help a later import to find a resource, so they are no change to the data. */

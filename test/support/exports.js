@@ -24,6 +24,13 @@ export async function importInto(earlier, files, options = {}, how = {}) {
     const enrollments = [...new Map(all.map((each) => [each.learner, each])).values()];
     courses.set(incoming.key, { ...course, enrollments });
   }
+  for (const { course: key, learner } of read.removals) {
+    const enrollments = courses
+      .get(key)
+      .enrollments.filter((each) => each.learner !== learner)
+      .map((each) => ({ ...each, ties: each.ties.filter(({ to }) => to !== learner) }));
+    courses.set(key, { ...courses.get(key), enrollments });
+  }
   return { ...read, courses: [...courses.values()] };
 }
 

@@ -113,7 +113,8 @@ function staged(fill, { inParts = false } = {}) {
     else for (const { key } of data.courses) courses.push(await data.read(key));
     const learners = [];
     for await (const batch of data.learners()) learners.push(...batch);
-    return { courses, learners, files: stage.files, warnings: stage.warnings, memory: stage.memory };
+    const { files, warnings, memory } = stage;
+    return { courses, learners, files, warnings, memory, removals: data.removals };
   });
 }
 

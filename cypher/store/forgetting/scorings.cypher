@@ -1,4 +1,5 @@
 // Whichever model made them, and drafts and superseded ones too.
 MATCH (scoring:Scoring {dataset: $dataset})
-WHERE any(key IN scoring.learners + scoring.unreadable WHERE key IN $keys)
+WHERE ($course IS NULL OR scoring.course = $course)
+  AND any(key IN scoring.learners + scoring.unreadable WHERE key IN $keys)
 RETURN scoring.id AS id

@@ -93,6 +93,7 @@ async function write(staged: StagedData, writer: ImportWriter, progress: Progres
     progress((done += share), `Writing ${courses[0].key}`);
   });
   for await (const aliases of staged.aliases()) await writer.writeAliases(aliases);
+  await writer.removeEnrollments(staged.removals);
   await writer.completeCourses(staged.courses);
 }
 

@@ -20,8 +20,30 @@ export interface Memory {
   voided: number[];
   /** The site whose account names are keys as they stand. There is at most one. */
   sites: string[];
-  /** The statements by which someone joined or left a run. */
-  moves: { course: string; person: string; statement: number; moment: string; joins: boolean }[];
+  moves: (Move & { course: string; person: string })[];
+  /** The last statements of the viewings that the next export may carry on. */
+  playback: (Playback & { person: string })[];
+}
+
+/** A statement by which someone joined or left a run, or was given a result in it. */
+export interface Move {
+  /** To `return` is to join again, which says nothing of when they first did. */
+  act: 'join' | 'return' | 'leave' | 'pass' | 'fail';
+  /** Null for a record without an id, which cannot be voided. */
+  statement: number | null;
+  moment: string | null;
+  grade: number | null;
+}
+
+export interface Playback {
+  /** A keyed hash of whose it is, and of which video. */
+  viewing: string;
+  instant: string;
+  act: string | null;
+  position: number | null;
+  target: number | null;
+  segments: string | null;
+  isResumable: boolean | null;
 }
 
 /** Each entry is a text of its own, because Neo4j's driver is slow to read one that is long. */
@@ -44,6 +66,7 @@ export function unpackMemory(entries: string[]): Memory {
     voided: [],
     sites: [],
     moves: [],
+    playback: [],
   };
   for (const entry of entries) {
     const [list, item] = JSON.parse(entry) as [keyof Memory, unknown];
@@ -62,6 +85,7 @@ export function memoryWithout(entries: string[], keys: string[], secret: string)
     discussions: memory.discussions.filter(({ person }) => !gone.has(person)),
     gradings: memory.gradings.filter(({ person }) => !gone.has(person)),
     moves: memory.moves.filter(({ person }) => !gone.has(person)),
+    playback: memory.playback.filter(({ person }) => !gone.has(person)),
   });
 }
 
