@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { asXapi, courseKeyOf, uuidOf } from '../../scripts/bench/simulated-deeds.ts';
+import { executeOnce } from '../../src/api/apollo.ts';
 import { mboxSums } from '../../src/domain/learner-key.ts';
 import { forgettingJob } from '../../src/jobs/erasure-requests.ts';
 import { importJob } from '../../src/jobs/requests.ts';
@@ -58,4 +59,27 @@ it('removes a voided statement from the graph, and keeps it, a teacher and a for
   expect(last.counts).toMatchObject({ learners: 2, events: 4, ties: 0, submissions: 1 });
   const { enrollments } = await readCourse(app.database, { dataset: name, course: courseKeyOf(0) });
   expect(enrollments[0].submissions[0].score).toBe(40);
+});
+
+it("keeps an adviser's note about someone who turns out to be staff", async () => {
+  await add(said(20, 'read', 5));
+  const keys = async () =>
+    (await readCourse(app.database, { dataset: name, course: courseKeyOf(0) })).enrollments.map(
+      ({ learner }) => learner,
+    );
+  const learner = (await keys()).at(-1);
+  const input = { dataset: name, learner, note: 'Rang twice' };
+  await executeOnce(app, 'mutation ($input: FollowUpInput!) { recordContact(input: $input) { id } }', {
+    input,
+  });
+  await add({
+    ...said(21, 'read', 1),
+    context: { ...said(21, 'read', 1).context, instructor: said(0, 'read', 5).actor },
+  });
+  expect(await keys()).not.toContain(learner);
+  expect(
+    await app.cypher('MATCH (:Learner {dataset: $name})-->(kept:FollowUp) RETURN kept.note AS note', {
+      name,
+    }),
+  ).toEqual([{ note: 'Rang twice' }]);
 });
