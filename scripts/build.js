@@ -50,6 +50,7 @@ export async function buildPrograms() {
       'tools/bench': 'scripts/bench/main.ts',
       'tools/app-tgn-epochs': 'scripts/bench/app-tgn-epochs.ts',
       'tools/early-warning-training': 'scripts/bench/early-warning-training.ts',
+      'tools/fixture': 'scripts/make-backup-fixture.ts',
       'tools/graph-training': 'scripts/bench/graph-training.ts',
       'tools/mooc-training': 'scripts/bench/mooc-training.ts',
       'tools/schema': 'scripts/emit-schema.ts',

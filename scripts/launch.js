@@ -16,6 +16,7 @@ const TASKS = new Map([
   ['cli', ['dist/cli.js']],
   ['bench', ['dist/tools/bench.js']],
   ['schema', ['dist/tools/schema.js']],
+  ['fixture', ['dist/tools/fixture.js']],
   ['test', ['node_modules/vitest/vitest.mjs', 'run', '--root', root]],
 ]);
 
@@ -76,7 +77,8 @@ function lockHolder() {
 
 function installPackages() {
   // Its output goes to stderr, since stdout belongs to the task.
-  const command = 'npm ci --include=dev --no-audit --no-fund --loglevel=error';
+  // The flags overrule an npm that has called this one with other settings.
+  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
   if (spawnSync(command, { cwd: root, shell: true, stdio: ['ignore', 2, 2] }).status === 0) return;
   console.error(
     'error: npm could not install the packages. Check your connection, and run the command again.',
@@ -93,10 +95,14 @@ if (major < 20 || (major === 20 && minor < 19)) {
 }
 
 const lock = 'package-lock.json';
-await refresh(
-  { title: 'Installing packages', stamp: 'node_modules/.installed', inputs: [lock] },
-  installPackages,
-);
+const [task, ...userArguments] = process.argv.slice(2);
+// npm installs the packages of a git URL's clone before it runs `prepare`.
+if (task !== 'prepare' || !existsSync(path.join(root, 'node_modules', '.package-lock.json'))) {
+  await refresh(
+    { title: 'Installing packages', stamp: 'node_modules/.installed', inputs: [lock] },
+    installPackages,
+  );
+}
 await refresh({ title: 'Building', stamp: 'dist/.built', inputs: [lock, 'src', 'scripts'] }, async () => {
   await (await import('./build.js')).buildPrograms();
 });
@@ -111,7 +117,6 @@ await refresh(
 
 if (lockHolder() === process.pid) rmSync(setupLock);
 
-const [task, ...userArguments] = process.argv.slice(2);
 const [entry, ...ownArguments] = TASKS.get(task) ?? [];
 if (entry) {
   // npm moves to the package's folder, but paths on the command line are relative to where it was called.

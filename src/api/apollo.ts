@@ -17,6 +17,7 @@ import { schema } from './schema.ts';
 export async function startApollo(
   { onError }: Services,
   mostCost = Infinity,
+  observers: ApolloServerPlugin<Context>[] = [],
 ): Promise<ApolloServer<Context>> {
   const apollo = new ApolloServer<Context>({
     schema,
@@ -30,6 +31,7 @@ export async function startApollo(
     // The landing page loads from a CDN, and an APOLLO_KEY in the environment would send operations to Apollo.
     plugins: [
       limitsAndAudit(mostCost),
+      ...observers,
       ApolloServerPluginLandingPageDisabled(),
       ApolloServerPluginUsageReportingDisabled(),
       ApolloServerPluginSchemaReportingDisabled(),

@@ -3,6 +3,7 @@ import { expressMiddleware } from '@as-integrations/express5';
 import express, { type RequestHandler } from 'express';
 import { UserError } from '../domain/errors.ts';
 import type { Services } from '../jobs/services.ts';
+import { metricsToken } from '../runtime/operation-settings.ts';
 import { type ServerSettings, serverSettings } from '../runtime/server-settings.ts';
 import { authenticator } from './access/authenticator.ts';
 import { permitUpload } from './access/routes.ts';
@@ -17,8 +18,12 @@ import { listen } from './http/port.ts';
 import { serveSubscriptions } from './http/subscriptions.ts';
 import { rateLimiter } from './limits/rate.ts';
 import { LARGEST_REQUEST_BYTES, requireModestRequest } from './limits/request-size.ts';
+import { healthRouter, obstacleFinder } from './monitoring/health.ts';
+import { Monitor } from './monitoring/monitor.ts';
 import { uploadRouter } from './upload/router.ts';
 
+/** How long requests under way have to finish when the server stops. */
+const LAST_REQUESTS_MS = 5000;
 /** The courses and days that one request may have the worker look into. */
 const MOST_COMPUTED = 200;
 
@@ -42,10 +47,16 @@ export async function startServer(
   };
   const createContext = contextFactory(services, MOST_COMPUTED);
   const admitted = admission(admit, createContext);
-  const apollo = await startApollo(services, settings.mostCost);
+  const monitor = new Monitor(services.database);
+  const apollo = await startApollo(services, settings.mostCost, [monitor.plugin]);
 
   const app = express()
     .disable('etag')
+    .disable('x-powered-by')
+    .use(monitor.middleware)
+    // Probes and scrapers call by whatever name their network has for this server.
+    .use(healthRouter(obstacleFinder(services)))
+    .get('/metrics', monitor.scraping(admit, metricsToken()))
     .use(perimeter(settings))
     .use(playgroundRouter())
     .use(
@@ -70,6 +81,7 @@ export async function startServer(
     identify,
     admit,
     createContext,
+    monitor,
     onError: services.onError,
   });
   return {
@@ -77,6 +89,7 @@ export async function startServer(
     async close() {
       server.close();
       await subscriptions.dispose();
+      await monitor.quiet(LAST_REQUESTS_MS);
       await apollo.stop();
       server.closeAllConnections();
     },

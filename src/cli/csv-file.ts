@@ -7,14 +7,14 @@ import { messageOf, UserError } from '../domain/errors.ts';
 import { CSV_CASTS } from '../domain/spreadsheet-text.ts';
 import { writePrivately } from './private-file.ts';
 
-export async function requireWritable(file: string): Promise<void> {
+export async function requireWritable(file: string, purpose = '--out'): Promise<void> {
   try {
     await access(path.dirname(path.resolve(file)), constants.W_OK);
     if ((await stat(file).catch(() => null))?.isFile() === false) throw new Error('it is not a plain file');
   } catch (error) {
     throw new UserError(
       'BAD_USER_INPUT',
-      `Cannot write ${file}: ${messageOf(error)}. Choose another file for --out.`,
+      `Cannot write ${file}: ${messageOf(error)}. Choose another file for ${purpose}.`,
     );
   }
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { UserError } from '../domain/errors.ts';
+import { noticeOf } from '../runtime/faults.ts';
 import { explainFullDisk } from '../runtime/disk.ts';
 import { program } from './program.ts';
 import { printable } from './printable.ts';
@@ -10,7 +11,7 @@ const [FAILURE, WRONG_CALL] = [1, 2];
 function exitStatusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_CALL;
   if (!(error instanceof UserError)) {
-    console.error('learnergraph failed unexpectedly. Please report this:\n', error);
+    console.error(`error: ${noticeOf(error)}`);
     return FAILURE;
   }
   console.error(`error: ${printable(error.message)}`);

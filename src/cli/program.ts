@@ -7,6 +7,7 @@ import './definitions/advising.ts';
 import './definitions/queries.ts';
 import './definitions/erasing.ts';
 import './definitions/access.ts';
+import './definitions/operations.ts';
 import './definitions/worker.ts';
 import './definitions/doctor.ts';
 

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { messageOf, UserError } from '../domain/errors.ts';
 import type { Job } from '../domain/job.ts';
 import type { Device } from '../domain/model.ts';
 import { openServices, type Services } from '../jobs/services.ts';
+import { reportFault } from '../runtime/faults.ts';
 import { redisUrl } from '../runtime/job-settings.ts';
 import { tensorFlowEngine } from '../runtime/tensorflow/engine.ts';
 import { chooseBuild, listCards } from '../runtime/tensorflow/gpu.ts';
+import { requireNoRestore } from '../store/backup/load.ts';
 import type { NewJob } from '../store/jobs.ts';
 import { followJob } from './follow-job.ts';
 import { withProgress } from './progress-bar.ts';
@@ -24,13 +25,14 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 export async function withWorkspace(
   device: Device | null,
   use: (workspace: Workspace) => Promise<void>,
+  { isForRestore = false } = {},
 ): Promise<void> {
   // With Redis, the card that was asked for is a worker's.
   const alsoInstall = device
     ? [tensorFlowEngine(redisUrl() ? 'cpu' : chooseBuild(device, await listCards()))]
     : [];
   const services = await withProgress('Setting up', (progress) =>
-    openServices({ alsoInstall, progress, onError }),
+    openServices({ alsoInstall, progress, onError: reportFault }),
   );
 
   const stopping = new AbortController();
@@ -43,13 +45,10 @@ export async function withWorkspace(
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   const runJob = (title: string, job: NewJob) => followJob(services, title, job, stopping.signal);
   try {
+    if (!isForRestore) await requireNoRestore(services.database);
     await use({ ...services, interrupted: once(stopping.signal, 'abort'), runJob });
   } finally {
     await services.close();
     for (const signal of STOP_SIGNALS) process.off(signal, stop);
   }
-}
-
-function onError(error: unknown): void {
-  console.error(error instanceof UserError ? `error: ${messageOf(error)}` : error);
 }

@@ -34,8 +34,12 @@ export class JobQueue {
     this.ownKinds = JOB_KINDS.filter((kind) => !redis || !PORTABLE_KINDS.includes(kind));
   }
 
+  get isStopping(): boolean {
+    return this.stopping.signal.aborted;
+  }
+
   async submit(request: jobs.NewJob): Promise<Job> {
-    if (this.stopping.signal.aborted)
+    if (this.isStopping)
       throw new UserError('UNAVAILABLE', 'learnergraph is stopping. Try again once it has restarted.');
     const isHeld = this.ownKinds.includes(request.kind);
     const job = await jobs.createJob(this.database, request, { isHeld });

@@ -3,7 +3,9 @@ import pLimit from 'p-limit';
 import { messageOf, UserError } from '../domain/errors.ts';
 import { hasEnded, type Job } from '../domain/job.ts';
 import { countOf } from '../domain/wording.ts';
+import { noticeOf } from '../runtime/faults.ts';
 import { jobSetting } from '../runtime/job-settings.ts';
+import { log } from '../runtime/log.ts';
 import type { Database } from '../store/database.ts';
 import * as jobs from '../store/jobs.ts';
 import { Attempt } from './attempt.ts';
@@ -175,16 +177,19 @@ export class Runner {
   private async run(held: Held): Promise<string | null> {
     const { job } = held;
     held.attempt = new Attempt(this.keepsToCpu && job.device === 'AUTO' ? { ...job, device: 'CPU' } : job);
+    const logEnd = logAttempt(job);
     try {
       await held.attempt.run(this.database.connection);
+      logEnd('SUCCEEDED');
       return null;
     } catch (error) {
+      const code = error instanceof UserError ? error.code : 'INTERNAL_SERVER_ERROR';
+      logEnd(held.lost ? 'STOPPED' : isInterruption(error) ? 'INTERRUPTED' : code);
       if (held.lost) return null;
       // Nobody reads an assistant's node.
       if (!(error instanceof UserError) || job.leader) this.report(error);
       if (isInterruption(error)) return messageOf(error);
-      const code = error instanceof UserError ? error.code : 'INTERNAL_SERVER_ERROR';
-      return jobs.failJob(this.database, job, code, messageOf(error)).then(() => null, messageOf);
+      return jobs.failJob(this.database, job, code, noticeOf(error)).then(() => null, noticeOf);
     }
   }
 
@@ -207,4 +212,14 @@ export class Runner {
       this.held.delete(held);
     }
   }
+}
+
+/** Returns what logs how it ended. A job's error may name a learner, and stays on its node. */
+function logAttempt({ id, kind, attempt }: Job): (outcome: string) => void {
+  const [line, startedAt] = [{ job: id, kind, attempt }, performance.now()];
+  log.info(line, 'job started');
+  return (outcome) => {
+    const level = outcome === 'SUCCEEDED' || outcome === 'STOPPED' ? 'info' : 'warn';
+    log[level]({ ...line, outcome, ms: Math.round(performance.now() - startedAt) }, 'job ended');
+  };
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, UserError } from '../domain/errors.ts';
 import { configuredKeySecret, configuredToken, homeFolder } from './settings.ts';
@@ -32,9 +32,7 @@ export function secretFile(name: string): string {
 export async function secret(name: string): Promise<string> {
   const file = secretFile(name);
   if (!existsSync(file)) {
-    const value = randomBytes(24).toString('hex');
-    const draft = path.join(await privateFolder('secrets'), `.${randomBytes(6).toString('hex')}`);
-    await writeFile(draft, `${value}\n`, { mode: 0o600 });
+    const draft = await draftOf(randomBytes(24).toString('hex'));
     // A link appears whole and never replaces a file, so commands that race agree on one secret.
     await link(draft, file).catch((error: unknown) => {
       if (!existsSync(file)) throw error;
@@ -42,6 +40,16 @@ export async function secret(name: string): Promise<string> {
     await rm(draft);
   }
   return (await readFile(file, 'utf8')).trim();
+}
+
+export async function replaceSecret(name: string, value: string): Promise<void> {
+  await rename(await draftOf(value), secretFile(name));
+}
+
+async function draftOf(value: string): Promise<string> {
+  const draft = path.join(await privateFolder('secrets'), `.${randomBytes(6).toString('hex')}`);
+  await writeFile(draft, `${value}\n`, { mode: 0o600, flush: true });
+  return draft;
 }
 
 export async function apiToken(): Promise<string> {

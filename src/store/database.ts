@@ -15,15 +15,32 @@ import { explainWriteFailure, isOutage, writeOnce } from './faults.ts';
 /** Whole numbers go as floats, so queries apply `toInteger`. A `bigint` goes as an integer. */
 export type Parameters = Record<string, unknown>;
 
-/** Runs the query in `cypher/store/<name>.cypher`. */
-export type RunQuery = <Row = never>(name: string, parameters?: Parameters) => Promise<Row[]>;
+/** Runs the query in `cypher/store/<name>.cypher`. `labels` take the place of its `$LABELS`, which no parameter can. */
+export type RunQuery = <Row = never>(
+  name: string,
+  parameters?: Parameters,
+  labels?: string[],
+) => Promise<Row[]>;
+
+/** Reads results of any length, and tells integers from floats by giving them as `bigint`. */
+export interface ExactReader {
+  stream<Row>(name: string, parameters?: Parameters, labels?: string[]): AsyncGenerator<Row>;
+  close(): Promise<void>;
+}
+
+const STREAMED_ROWS = 1000;
 
 const queries = new Map<string, string>();
 
-function queryNamed(name: string): string {
+function queryNamed(name: string, labels?: string[]): string {
   const query = queries.get(name) ?? readFileSync(packageFile('cypher', 'store', `${name}.cypher`), 'utf8');
   queries.set(name, query);
-  return query;
+  return labels ? query.replace('$LABELS', () => labels.map(quotedLabel).join(':')) : query;
+}
+
+/** Cypher reads \u0060 as a backtick even between backticks, so a backslash must be escaped too. */
+function quotedLabel(label: string): string {
+  return `\`${label.replaceAll('\\', '\\u005C').replaceAll('`', '``')}\``;
 }
 
 /** Owns the driver, its sessions and its errors. */
@@ -55,7 +72,7 @@ export class Database {
       session.executeRead((transaction) => this.runner(transaction)(name, parameters)),
     );
 
-  write: RunQuery = (name, parameters) => this.transaction((run) => run(name, parameters));
+  write: RunQuery = (name, parameters, labels) => this.transaction((run) => run(name, parameters, labels));
 
   /** All of `work` or none. It runs again after a deadlock, so it must have no other effect. */
   transaction<Result>(work: (run: RunQuery) => Promise<Result>, timeout?: number): Promise<Result> {
@@ -97,14 +114,34 @@ export class Database {
     }
   }
 
+  exactReader(): ExactReader {
+    const { bookmarkManager, connection } = this;
+    const driver = driverFor(connection, { useBigInt: true });
+    const config = { database: connection.database, bookmarkManager, fetchSize: STREAMED_ROWS };
+    return {
+      async *stream<Row>(name: string, parameters?: Parameters, labels?: string[]) {
+        const session = driver.session({ ...config, defaultAccessMode: neo4j.session.READ });
+        try {
+          for await (const record of session.run(queryNamed(name, labels), parameters))
+            yield record.toObject() as Row;
+        } catch (error) {
+          throw isOutage(error) ? cannotConnect(connection, error) : error;
+        } finally {
+          await session.close();
+        }
+      },
+      close: () => driver.close(),
+    };
+  }
+
   close(): Promise<void> {
     return this.driver.close();
   }
 
   private runner(transaction: Pick<ManagedTransaction, 'run'>): RunQuery {
-    return async <Row>(name: string, parameters?: Parameters) => {
+    return async <Row>(name: string, parameters?: Parameters, labels?: string[]) => {
       this.queryCount += 1;
-      const { records } = await transaction.run(queryNamed(name), parameters);
+      const { records } = await transaction.run(queryNamed(name, labels), parameters);
       return records.map((record) => record.toObject() as Row);
     };
   }

@@ -9,12 +9,16 @@ import type { Database } from './database.ts';
 const OLDEST_SERVER = [5, 23];
 const POLL_MS = 50;
 
+export async function listMigrations(): Promise<string[]> {
+  return (await readdir(packageFile('cypher', 'migrations'))).sort();
+}
+
 /**
  * Applies the files of `cypher/migrations` that the database lacks. Neo4j cannot change its schema and its data in one
  * transaction, so every statement must be safe to repeat: after a crash, and when two commands start at once.
  */
 export async function migrate(database: Database): Promise<void> {
-  const files = (await readdir(packageFile('cypher', 'migrations'))).sort();
+  const files = await listMigrations();
   const [{ version }] = await database.read<{ version: number }>('schema/version');
   if (version > files.length) {
     throw new UserError(

@@ -152,7 +152,7 @@ export function readModelStandings(
 export function scoringRevisions(
   database: Database,
   ids: readonly string[],
-): Promise<Pick<Model, 'id' | 'scoringRevision'>[]> {
+): Promise<(Pick<Model, 'id' | 'scoringRevision'> & { oldestRevision: number })[]> {
   return database.read('models/revisions', { ids });
 }
 

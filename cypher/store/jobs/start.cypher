@@ -9,13 +9,17 @@ WITH job, COLLECT {
     AND any(dataset IN job.needs WHERE dataset IN other.needs)
   RETURN other
 } AS rivals
-WITH job, rivals, any(other IN rivals WHERE other.leaseUntil > datetime() AND CASE other.state
+// A backup holds back the jobs that write in many transactions.
+WITH job, rivals, NOT job.kind IN ['TRAIN', 'EXPERIMENT'] AND job.leader IS NULL
+  AND EXISTS { MATCH (pause:Lock) WHERE pause.pausesUntil > datetime() } AS isPaused
+WITH job, rivals, isPaused, isPaused OR any(other IN rivals WHERE other.leaseUntil > datetime() AND CASE other.state
   // Else a stream of jobs on several workers would keep an erasure waiting, and a deletion would take a later import's data.
   WHEN 'QUEUED' THEN other.kind IN ['IMPORT', 'FORGET', 'DELETE'] AND other.createdAt < job.createdAt
   WHEN 'SUCCEEDED' THEN job.kind IN ['FORGET', 'DELETE']
   ELSE other.startedAt IS NOT NULL
 END) AS mustWait
 SET job += CASE
+  WHEN isPaused THEN {message: 'Waiting for a backup or a restore'}
   WHEN mustWait THEN {message: $waiting}
   ELSE {state: 'RUNNING', message: 'Starting', startedAt: datetime()}
 END

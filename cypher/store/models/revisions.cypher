@@ -1,2 +1,2 @@
 MATCH (model:Model) WHERE model.id IN $ids
-RETURN model.id AS id, model.scoringRevision AS scoringRevision
+RETURN model.id AS id, model.scoringRevision AS scoringRevision, coalesce(model.oldestRevision, 0) AS oldestRevision

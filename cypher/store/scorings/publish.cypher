@@ -16,6 +16,7 @@ FOREACH (old IN [each IN standing WHERE coalesce(each.day, Infinity) <= lastNewD
   SET old.supersededIn = CASE WHEN coalesce(old.day, Infinity) IN newDays THEN model.scoringRevision END, old.latest = false
 )
 FOREACH (draft IN drafts |
-  SET draft.revision = model.scoringRevision, draft.latest = draft.latest AND coalesce(draft.day, Infinity) = lastDay
+  SET draft.revision = model.scoringRevision, draft.latest = draft.latest AND coalesce(draft.day, Infinity) = lastDay,
+    draft.createdAt = datetime()
   CREATE (model)-[:PRODUCED]->(draft)
 )

@@ -8,7 +8,7 @@ import { enumType } from '../enums.ts';
 import { FollowUpFilter } from '../follow-up/type.ts';
 import { type Loaders, required } from '../loaders.ts';
 import { type Connection, connectionOf, PageArgs, pageSize, readCursor, sliceOf } from '../pagination.ts';
-import { type Pin, viewOf } from '../prediction/lookup.ts';
+import { type Pin, requireIntact, viewOf } from '../prediction/lookup.ts';
 import { MoveFilter } from '../stage/type.ts';
 import { NewlyAtRiskFilter, ShortlistRuleInput } from '../warning/type.ts';
 import { filtersByRisk, inOrderOfKey, NO_RISKS, type RiskSource, selectEnrollments } from './selection.ts';
@@ -94,8 +94,7 @@ export async function listEnrollments(
     ? (after?.rankedBy ??
       after?.filteredBy ?? { view: await viewOf(load, dataset, args.model), day: args.day ?? null })
     : NO_RISKS;
-  // A cursor may have outlived its model.
-  if (after && source.view) await load.knownModel(source.view.model);
+  if (after && source.view) await requireIntact(load, source.view);
 
   const { ranked, shortlist } = await selectEnrollments(load, dataset, courses, source, args);
   const sorted = readsRisks && !isByRisk ? inOrderOfKey(ranked) : ranked;

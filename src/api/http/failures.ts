@@ -22,6 +22,7 @@ const STATUSES: Record<ErrorCode, number> = {
 export function explainFailure(onError: (error: unknown) => void): ErrorRequestHandler {
   return (error: Error & { status?: number }, _request, response, _next) => {
     const { status, code, message } = describe(error);
+    response.locals.code = code;
     if (status === 500) onError(error);
     if (status === 401) response.set('WWW-Authenticate', 'Bearer');
     if (error instanceof RateError) response.set('Retry-After', String(error.retryAfterSeconds));

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type AddressInfo, createServer, isIPv6, type Server } from 'node:net';
+import { type AddressInfo, isIPv6, type Server } from 'node:net';
 import { messageOf, UserError } from '../../domain/errors.ts';
 
 /** Returns the URL at which this machine reaches it. */
@@ -16,11 +16,4 @@ export async function listen(server: Server, port: number, address: string): Pro
   const host =
     address === '0.0.0.0' || address === '::' ? '127.0.0.1' : isIPv6(address) ? `[${address}]` : address;
   return `http://${host}:${(server.address() as AddressInfo).port}`;
-}
-
-/** Fails now if `listen` would, before minutes go into importing and training. */
-export async function requireFreePort(port: number, address: string): Promise<void> {
-  const probe = createServer((socket) => socket.destroy());
-  await listen(probe, port, address);
-  await once(probe.close(), 'close');
 }

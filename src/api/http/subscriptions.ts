@@ -11,6 +11,7 @@ import { errorFormatter } from '../errors.ts';
 import { requireModestOperation } from '../limits/operation-size.ts';
 import { requireWithin } from '../limits/refusal.ts';
 import { LARGEST_REQUEST_BYTES, requireModestRequest } from '../limits/request-size.ts';
+import type { Monitor } from '../monitoring/monitor.ts';
 import { rootFieldsOf } from '../root-fields.ts';
 import { schema } from '../schema.ts';
 import type { Admit } from './admission.ts';
@@ -25,12 +26,13 @@ interface Options {
   identify: Admit;
   admit: Admit;
   createContext: (caller: Caller) => Context;
+  monitor: Monitor;
   onError: (error: unknown) => void;
 }
 
 export function serveSubscriptions(
   server: Server,
-  { settings, identify, admit, createContext, onError }: Options,
+  { settings, identify, admit, createContext, monitor, onError }: Options,
 ): Disposable {
   const formatError = errorFormatter(onError);
   const format = (errors: readonly GraphQLError[]) =>
@@ -41,13 +43,20 @@ export function serveSubscriptions(
       : new GraphQLError((error as Error).message, { originalError: error as Error, path: [] });
   const isAdmitted = (connection: Connection<Record<string, unknown> | undefined, Extra>) =>
     identify(authorizationOf(connection)).then(Boolean, () => false);
+  const starts = new WeakMap<Context, number>();
 
   return useServer(
     {
       onConnect: isAdmitted,
       async onSubscribe(connection, _id, { query, variables, operationName }) {
+        const startedAt = performance.now();
+        let caller: Caller | undefined;
+        const refuse = (errors: readonly GraphQLError[]) => {
+          monitor.observeOnSocket({ caller, startedAt, errors });
+          return errors;
+        };
         try {
-          const caller = await admit(authorizationOf(connection));
+          caller = await admit(authorizationOf(connection));
           requireWithin(
             MOST_A_SOCKET,
             Object.keys(connection.subscriptions).length,
@@ -57,20 +66,31 @@ export function serveSubscriptions(
           requireModestRequest(query, variables);
           const document = parse(query);
           const mistakes = validate(schema, document);
-          if (mistakes.length > 0) return mistakes;
+          if (mistakes.length > 0) return refuse(mistakes);
           const operation = getOperationAST(document, operationName);
           if (operation)
             requireModestOperation({ schema, document, operation, variables }, settings.mostCost);
+          const contextValue = createContext(caller);
+          starts.set(contextValue, startedAt);
           return {
             schema,
             document,
             operationName,
             variableValues: variables,
-            contextValue: createContext(caller),
+            contextValue,
           };
         } catch (error) {
-          return [asGraphQLError(error)];
+          return refuse([asGraphQLError(error)]);
         }
+      },
+      onOperation(_connection, _id, _payload, { document, operationName, contextValue }, result) {
+        const context = contextValue as Context;
+        monitor.observeOnSocket({
+          caller: context.caller,
+          startedAt: starts.get(context) ?? performance.now(),
+          fields: rootFieldsOf(getOperationAST(document, operationName)),
+          errors: 'errors' in result ? result.errors : undefined,
+        });
       },
       onError: (_connection, _id, _payload, errors) => format(errors),
       async onNext(connection, _id, _payload, { document, operationName, contextValue }, { data, errors }) {

@@ -1,6 +1,7 @@
 // Which scoring answers a question, and what it says of one enrollment.
 import { currentModelOf } from '../../domain/dataset.ts';
 import { dayOrNull } from '../../domain/days.ts';
+import { UserError } from '../../domain/errors.ts';
 import { EVERYONE } from '../../domain/everyone.ts';
 import type { Model } from '../../domain/model.ts';
 import { type Prediction, predictionAt, type ScoringHeader } from '../../domain/scoring.ts';
@@ -50,6 +51,17 @@ export async function viewOf(
   const found = await load.scoringRevision(id);
   if (!found) throw noSuchModel(id);
   return { model: id, revision: found.scoringRevision };
+}
+
+/** A cursor's view may have outlived its model, or some of its scorings. */
+export async function requireIntact(load: Loaders, { model, revision }: View): Promise<void> {
+  const found = await load.scoringRevision(model);
+  if (!found) throw noSuchModel(model);
+  if (revision >= found.oldestRevision) return;
+  throw new UserError(
+    'BAD_USER_INPUT',
+    '`after` is a cursor into scorings that have since been superseded and pruned. Start again without it.',
+  );
 }
 
 /** Whether the model scores people, and no enrollment. */

@@ -1,10 +1,14 @@
 import { UserError } from '../../domain/errors.ts';
 import type { Device } from '../../domain/model.ts';
 import { Worker } from '../../jobs/worker/worker.ts';
+import { expireFaults } from '../../runtime/faults.ts';
 import { redisUrl } from '../../runtime/job-settings.ts';
+import { startLog } from '../../runtime/log.ts';
 import { printJson } from '../json.ts';
 import { withProgress } from '../progress-bar.ts';
 import { withWorkspace } from '../workspace.ts';
+
+const HOUR_MS = 3_600_000;
 
 export async function run({ device = 'AUTO', json }: { device?: Device; json?: boolean }): Promise<void> {
   if (!redisUrl()) {
@@ -13,6 +17,9 @@ export async function run({ device = 'AUTO', json }: { device?: Device; json?: b
       'A worker takes its jobs from Redis. Set REDIS_URL here and for the server. Without it, the server runs jobs itself.',
     );
   }
+  await startLog();
+  // A worker's home holds nothing else that needs pruning.
+  setInterval(() => void expireFaults(new Date()).catch(() => null), HOUR_MS).unref();
   await withWorkspace(null, async ({ queue, interrupted, lost }) => {
     const found = await checkDevice(device);
     if (found.warning) console.error(`warning: ${found.warning}`);

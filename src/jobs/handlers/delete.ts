@@ -1,3 +1,4 @@
+import { removeFaults } from '../../runtime/faults.ts';
 import { discard, hideDataset, sweep } from '../../store/deletion.ts';
 import { announceErasure } from '../../store/erasures.ts';
 import { publish } from '../../store/jobs.ts';
@@ -11,6 +12,7 @@ export const handle: Handler = async (database, job, progress) => {
   if (id === null) {
     // While the jobs are still there to say whose files they are.
     await removeStagedFiles(database, ({ dataset }) => dataset === job.dataset);
+    await removeFaults();
     await removeUploadsBefore(job);
     await hideDataset(database, job);
   } else await discard(database, job.dataset, id);

@@ -4,6 +4,7 @@ import { partOf } from '../../domain/progress.ts';
 import { redactor } from '../../domain/redaction.ts';
 import { testRecordWithout } from '../../domain/without-learners.ts';
 import { architectureNamed } from '../../models/registry.ts';
+import { removeFaults } from '../../runtime/faults.ts';
 import { keySecret } from '../../runtime/home.ts';
 import { memoryWithout } from '../../sources/exports/memory.ts';
 import type { Database } from '../../store/database.ts';
@@ -29,6 +30,7 @@ export const handle: Handler = async (database, job, progress) => {
   const gone = new Set(keys);
   await (await Forgotten.open(database, dataset)).add(keys);
   await removeStagedFiles(database, (other) => other.dataset === dataset);
+  await removeFaults();
   await removeUploadsBefore(job);
   await sweep(database, job);
 

@@ -1,0 +1,2 @@
+MATCH (restoring:Lock {name: 'restoring'})
+DELETE restoring

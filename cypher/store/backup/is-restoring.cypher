@@ -1,0 +1,1 @@
+RETURN EXISTS { (:Lock {name: 'restoring'}) } AS isRestoring

@@ -1,0 +1,2 @@
+MATCH (learner:Learner {dataset: $dataset})
+RETURN learner.key AS key

@@ -1,0 +1,2 @@
+CALL db.labels() YIELD label WHERE NOT label IN $others
+RETURN label ORDER BY label

@@ -1,0 +1,2 @@
+MATCH (node) WHERE elementId(node) = $id
+RETURN properties(node) AS properties

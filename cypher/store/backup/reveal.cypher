@@ -1,0 +1,3 @@
+MATCH (node:Restoring {restoredAs: $labels})
+SET node:$LABELS
+REMOVE node:Restoring, node.restoredAs

@@ -1,0 +1,2 @@
+MATCH (schedule:Counter {name: $name})
+SET schedule.value = toInteger($now)
