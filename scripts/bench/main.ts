@@ -14,6 +14,7 @@ import { exporting } from './export.ts';
 import { firstRun } from './first-run.ts';
 import { aMtgcn, socialGcn } from './graph-speed.ts';
 import { growth } from './growth.ts';
+import { load } from './load.ts';
 import { kills } from './kills.ts';
 import { monday } from './monday.ts';
 import { age, gender, kdd } from './mooc-quality.ts';
@@ -43,6 +44,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'planted-peers': plantedPeers,
   growth,
   monday,
+  load,
   export: exporting,
   'ra-hgn': raHgn,
   'lie-dropout': lieDropout,
