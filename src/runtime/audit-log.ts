@@ -7,6 +7,7 @@ import { createInterface } from 'node:readline';
 import { LRUCache } from 'lru-cache';
 import type { Role } from '../domain/access.ts';
 import { messageOf, UserError } from '../domain/errors.ts';
+import type { Job } from '../domain/job.ts';
 import { auditHash, isHashedKey, keysFor } from '../domain/learner-key.ts';
 import { keySecret, privateFolder } from './home.ts';
 
@@ -14,7 +15,7 @@ export interface AuditEntry {
   at: string;
   who: string;
   role: Role;
-  kind: 'READ' | 'CHANGE' | 'REFUSED' | 'COMMAND';
+  kind: 'READ' | 'CHANGE' | 'REFUSED' | 'COMMAND' | 'ERASURE';
   /** An operation's root fields, a mutation, a route or a command. */
   what: string;
   /** Names and ids of datasets, courses, models and the like. */
@@ -51,6 +52,15 @@ export class AuditLog {
         `The audit log cannot be written (${cause}). Check the home's disk.`,
       );
     }
+  }
+
+  /** What a job erases, as against what someone asked for. A restore goes by these entries. */
+  recordErasure(
+    { id, dataset }: Pick<Job, 'id' | 'dataset'>,
+    what: 'learners' | 'dataset',
+    learners: string[] = [],
+  ): void {
+    this.record({ who: id, role: 'ADMIN', kind: 'ERASURE', what, details: { dataset }, learners });
   }
 
   hashOf(key: string): string {

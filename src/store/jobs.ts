@@ -36,7 +36,8 @@ const lease = () => ({ leaseSeconds: jobSetting('LEASE_SECONDS') });
 
 /** The caller holds the new job, unless it leaves it to a worker. */
 export async function createJob(database: Database, job: NewJob, { isHeld = true } = {}): Promise<Job> {
-  const [id, request] = [newId('job'), JSON.stringify(job.request)];
+  const parameters = await parametersOf(job);
+  const { id, request } = parameters;
   const [megabytes, mostWaiting] = [jobSetting('JOB_REQUEST_MEGABYTES'), jobSetting('QUEUED_JOBS')];
   if (Buffer.byteLength(request) > megabytes * 2 ** 20)
     throw limitExceeded(
@@ -45,10 +46,9 @@ export async function createJob(database: Database, job: NewJob, { isHeld = true
       'Shorten them',
     );
   const created = await locked(database, 'jobs/create', {
-    ...{ ...job, id, request, mostWaiting },
-    ...(isHeld ? lease() : { leaseSeconds: 0 }),
-    device: (job.request as { device?: Device }).device ?? 'AUTO',
-    home: HOMEBOUND_KINDS.includes(job.kind) ? await homeId() : null,
+    ...parameters,
+    mostWaiting,
+    ...(isHeld && lease()),
   });
   if (created.length > 0) return requireJob(database, id);
   throw limitExceeded(
@@ -56,6 +56,23 @@ export async function createJob(database: Database, job: NewJob, { isHeld = true
     `The queue is full, with ${countOf(mostWaiting, 'job')} waiting.`,
     'Cancel some, try again later',
   );
+}
+
+/** Queues a job as part of a transaction, for whichever process claims it. */
+export async function leaveJob(run: RunQuery, job: NewJob): Promise<void> {
+  await run('jobs/create', await parametersOf(job));
+}
+
+async function parametersOf(job: NewJob) {
+  return {
+    ...job,
+    id: newId('job'),
+    request: JSON.stringify(job.request),
+    device: (job.request as { device?: Device }).device ?? 'AUTO',
+    home: HOMEBOUND_KINDS.includes(job.kind) ? await homeId() : null,
+    mostWaiting: Infinity,
+    leaseSeconds: 0,
+  };
 }
 
 export async function listJobs(

@@ -6,6 +6,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { executeOnce } from '../../src/api/apollo.ts';
 import { backUp } from '../../src/jobs/backup/back-up.ts';
 import { checkBackup, restore } from '../../src/jobs/backup/restore.ts';
+import { deletionJob, forgettingJob } from '../../src/jobs/erasure-requests.ts';
 import { prune } from '../../src/jobs/pruning.ts';
 import { importJob, predictionJob, simulationJob } from '../../src/jobs/requests.ts';
 import { rescoreIfDue } from '../../src/jobs/upkeep.ts';
@@ -291,14 +292,26 @@ describe('a backup', () => {
   });
 
   it('does not bring back a learner or a token that the audit log knows to be gone', async () => {
-    await data(`mutation { revokeToken(name: "tutor")
-      forgetLearners(dataset: "roster", keys: ["student1@example.org"]) { id } }`);
-    await app.queue.cancelAll();
-    await app.queue.idle();
+    const [gone, stays] = ['student1@example.org', 'student2@example.org'];
+    const refused = await executeOnce(
+      app,
+      `mutation { forgetLearners(dataset: "roster", keys: ["${stays}", "typo"]) { id } }`,
+    );
+    expect(refused.errors[0].extensions.code).toBe('NOT_FOUND');
+    await runHere(app.database, forgettingJob(app.database, { dataset: 'roster', keys: [gone] }));
+    await data(`mutation { revokeToken(name: "tutor") allowLearners(dataset: "roster", keys: ["${gone}"]) }`);
+    await runHere(app.database, deletionJob(app.database, 'dataset', 'roster'));
     await empty();
     const { uri, password } = app.database.connection;
-    const restored = await cliJson(['restore', file], { NEO4J_URI: uri, NEO4J_PASSWORD: password });
-    expect(restored).toMatchObject({ forgottenAgain: 1, revokedTokens: ['tutor'] });
+    const { stdout, stderr } = await cli(['restore', file, '--json'], {
+      NEO4J_URI: uri,
+      NEO4J_PASSWORD: password,
+    });
+    expect(JSON.parse(stdout)).toMatchObject({ forgottenAgain: 1, revokedTokens: ['tutor'] });
+    expect(stderr).toContain('"roster" was deleted after the backup');
+    expect(
+      await app.cypher("MATCH (job:Job {kind: 'FORGET', dataset: 'roster'}) RETURN job.state AS state"),
+    ).toEqual([{ state: 'SUCCEEDED' }]);
     expect(
       await data('{ tokens { name } dataset(name: "roster") { forgottenCount counts { learners } } }'),
     ).toEqual({

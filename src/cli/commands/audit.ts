@@ -5,6 +5,7 @@ import type { AuditEntry, AuditLog } from '../../runtime/audit-log.ts';
 import type { Database } from '../../store/database.ts';
 import { listDatasets } from '../../store/datasets.ts';
 import { type CourseKey, listCourses, readRosters } from '../../store/courses.ts';
+import { storedKeys } from '../../store/learners.ts';
 import { printJson } from '../json.ts';
 import { table } from '../table.ts';
 import { withWorkspace } from '../workspace.ts';
@@ -21,7 +22,7 @@ interface Options {
 
 export function run({ json, ...filter }: Options): Promise<void> {
   return withWorkspace(null, async ({ auditLog, database }) => {
-    const sought = filter.learner === undefined ? [] : auditLog.keysMeantBy(filter.learner);
+    const sought = filter.learner === undefined ? [] : await keysMeant(auditLog, database, filter.learner);
     const { keys, courses } = await readEveryone(auditLog, database, sought);
     const concerns = ({ learners, details: { dataset, wholeCourses } }: AuditEntry) =>
       filter.learner === undefined ||
@@ -72,6 +73,14 @@ async function matching(
       );
   }
   return found;
+}
+
+/** A student number may be another name for a stored key. */
+async function keysMeant(log: AuditLog, database: Database, text: string): Promise<string[]> {
+  const stored = await Promise.all(
+    (await listDatasets(database)).map(({ name }) => storedKeys(database, name, [text])),
+  );
+  return [...log.keysMeantBy(text), ...stored.flat().filter((key) => key !== null)];
 }
 
 /** Every learner's key by its hash, and the courses of those who are `sought`. */

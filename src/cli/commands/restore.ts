@@ -19,7 +19,7 @@ export async function run(file: string, { dryRun, json }: { dryRun?: true; json?
   }
 
   const fill = async (workspace: Workspace) => {
-    const { forgettings, revokedTokens } = await interruptibly(
+    const { forgettings, revokedTokens, deletedDatasets } = await interruptibly(
       workspace,
       { title: 'Restoring', outcome: 'Nothing was restored.' },
       (watcher) => restore(workspace, backup, watcher),
@@ -33,6 +33,10 @@ export async function run(file: string, { dryRun, json }: { dryRun?: true; json?
     }
     const forgottenAgain = sum(forgettings.map(({ request }) => request.learners.length));
     const datasets = (await listDatasets(workspace.database)).map(({ name }) => name);
+    for (const name of datasets.filter((each) => deletedDatasets.includes(each)))
+      console.error(
+        `warning: "${printable(name)}" was deleted after the backup, and is back. Delete it again if it should be gone.`,
+      );
     const since =
       forgottenAgain + revokedTokens.length === 0
         ? "If a learner was forgotten or a token revoked after that, do so again: this home's audit log knows of none."

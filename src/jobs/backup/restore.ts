@@ -7,7 +7,7 @@ import { privateFolder, replaceSecret } from '../../runtime/home.ts';
 import { configuredKeySecret } from '../../runtime/settings.ts';
 import { GraphLoader, hasData, undoRestore } from '../../store/backup/load.ts';
 import { type Watcher, whilePaused } from '../../store/backup/pause.ts';
-import type { NewJob } from '../../store/jobs.ts';
+import { leaveJob, type NewJob } from '../../store/jobs.ts';
 import { listMigrations, migrate } from '../../store/migrations.ts';
 import type { ForgetRequest } from '../erasure-requests.ts';
 import type { Services } from '../services.ts';
@@ -21,9 +21,11 @@ export interface CheckedBackup {
 }
 
 export interface Restored {
-  /** To be run next: they forget again those who were forgotten after the backup was made. */
+  /** Queued, and to be run next: they forget again those who were forgotten after the backup was made. */
   forgettings: (NewJob & { request: ForgetRequest })[];
   revokedTokens: string[];
+  /** Those that were deleted after the backup was made. Bringing one back may be the point of the restore. */
+  deletedDatasets: string[];
 }
 
 /** Reads all of a file, and needs no database. */
@@ -60,21 +62,23 @@ export async function restore(
     const loader = await GraphLoader.begin(database);
     try {
       await load(backup, loader, watcher);
-      const { learners, tokens } = await withdrawnSince(database, auditLog, {
+      const { learners, tokens, datasets } = await withdrawnSince(database, auditLog, {
         createdAt,
         secret: secrets.keys,
       });
       for (const [name, value] of Object.entries(secrets)) await replaceSecret(name, value);
+      const forgettings = [...learners].map(
+        ([dataset, keys]) => ({ kind: 'FORGET', dataset, model: null, request: { learners: keys } }) as const,
+      );
       let revokedTokens: string[] = [];
       await loader.reveal(migration, requireHeld, async (run) => {
+        // In the same transaction, so that a server carries them out if this command gets no further.
+        for (const job of forgettings) await leaveJob(run, job);
         revokedTokens = [];
         for (const name of tokens)
           if ((await run('access/remove-token', { name })).length > 0) revokedTokens.push(name);
       });
-      const forgettings = [...learners].map(
-        ([dataset, keys]) => ({ kind: 'FORGET', dataset, model: null, request: { learners: keys } }) as const,
-      );
-      return { forgettings, revokedTokens };
+      return { forgettings, revokedTokens, deletedDatasets: datasets };
     } catch (error) {
       // If this fails too, every command says that the restore is unfinished.
       await loader.abandon().catch(() => null);

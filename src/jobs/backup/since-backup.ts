@@ -4,13 +4,12 @@ import type { AuditLog } from '../../runtime/audit-log.ts';
 import { learnerKeys } from '../../store/backup/load.ts';
 import type { Database } from '../../store/database.ts';
 
-/** A forgetting that was asked for just before the backup may not have been queued yet. */
-const MARGIN_MS = 60_000;
-
 export interface Withdrawals {
   /** The keys that the restored graph has and should not, by dataset. */
   learners: Map<string, string[]>;
   tokens: string[];
+  /** Those that were deleted. */
+  datasets: string[];
 }
 
 export async function withdrawnSince(
@@ -18,19 +17,15 @@ export async function withdrawnSince(
   auditLog: AuditLog,
   { createdAt, secret }: { createdAt: string; secret: string },
 ): Promise<Withdrawals> {
-  const since = new Date(Date.parse(createdAt) - MARGIN_MS).toISOString();
   const forgotten = new Map<string, Set<string>>();
-  const tokens = new Set<string>();
-  for await (const { at, kind, what, details, learners } of auditLog.entries(since.slice(0, 10))) {
-    if (at < since || (kind !== 'COMMAND' && kind !== 'CHANGE')) continue;
-    if (['revoke', 'revokeToken'].includes(what) && at >= createdAt) tokens.add(String(details.name));
-    if (!['forget', 'forgetLearners', 'allowLearners'].includes(what)) continue;
-    const hashes = forgotten.get(String(details.dataset)) ?? new Set();
-    forgotten.set(String(details.dataset), hashes);
-    for (const hash of learners) {
-      if (what === 'allowLearners' || details.allow) hashes.delete(hash);
-      else hashes.add(hash);
-    }
+  const [tokens, datasets] = [new Set<string>(), new Set<string>()];
+  for await (const { at, kind, what, details, learners } of auditLog.entries(createdAt.slice(0, 10))) {
+    const dataset = String(details.dataset);
+    if (at < createdAt || kind === 'REFUSED') continue;
+    if (what === 'revoke' || what === 'revokeToken') tokens.add(String(details.name));
+    if (kind !== 'ERASURE') continue;
+    if (what === 'dataset') datasets.add(dataset);
+    else forgotten.set(dataset, new Set([...(forgotten.get(dataset) ?? []), ...learners]));
   }
 
   const found = new Map<string, string[]>();
@@ -40,5 +35,5 @@ export async function withdrawnSince(
       if (hashes.has(auditHash(secret, key))) keys.push(key);
     if (keys.length > 0) found.set(dataset, keys);
   }
-  return { learners: found, tokens: [...tokens] };
+  return { learners: found, tokens: [...tokens], datasets: [...datasets] };
 }

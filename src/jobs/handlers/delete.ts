@@ -1,3 +1,4 @@
+import { AuditLog } from '../../runtime/audit-log.ts';
 import { removeFaults } from '../../runtime/faults.ts';
 import { discard, hideDataset, sweep } from '../../store/deletion.ts';
 import { announceErasure } from '../../store/erasures.ts';
@@ -14,6 +15,7 @@ export const handle: Handler = async (database, job, progress) => {
     await removeStagedFiles(database, ({ dataset }) => dataset === job.dataset);
     await removeFaults();
     await removeUploadsBefore(job);
+    (await AuditLog.open()).recordErasure(job, 'dataset');
     await hideDataset(database, job);
   } else await discard(database, job.dataset, id);
   progress(0.1, 'Removing it');

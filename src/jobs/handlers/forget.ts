@@ -4,6 +4,7 @@ import { partOf } from '../../domain/progress.ts';
 import { redactor } from '../../domain/redaction.ts';
 import { testRecordWithout } from '../../domain/without-learners.ts';
 import { architectureNamed } from '../../models/registry.ts';
+import { AuditLog } from '../../runtime/audit-log.ts';
 import { removeFaults } from '../../runtime/faults.ts';
 import { keySecret } from '../../runtime/home.ts';
 import { memoryWithout } from '../../sources/exports/memory.ts';
@@ -29,6 +30,7 @@ export const handle: Handler = async (database, job, progress) => {
   const { learners: keys } = (await requireJob(database, job.id)).request as ForgetRequest;
   const gone = new Set(keys);
   await (await Forgotten.open(database, dataset)).add(keys);
+  (await AuditLog.open()).recordErasure(job, 'learners', keys);
   await removeStagedFiles(database, (other) => other.dataset === dataset);
   await removeFaults();
   await removeUploadsBefore(job);
