@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 const FROZEN = 'It would freeze one draw into a compiled step. Use Scope.uniform, or the dropout layer.';
 
 export default defineConfig(
-  { ignores: ['dist'] },
+  { ignores: ['dist', 'src/dashboard/api/schema.d.ts'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },

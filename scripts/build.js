@@ -6,6 +6,9 @@ import { build, stop } from 'esbuild';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = path.join(root, 'dist');
 
+/** The folders of dist that hold browser code. Each is built on its own. */
+const PAGES = ['dashboard', 'playground'];
+
 /**
  * TF.js is bundled, and so is only a development dependency: installing learnergraph must never run
  * the install script of @tensorflow/tfjs-node-gpu. Every other package stays outside.
@@ -39,7 +42,7 @@ async function bundle(options) {
 
 export async function buildPrograms() {
   for (const name of await readdir(dist).catch(() => [])) {
-    if (name !== 'playground') await rm(path.join(dist, name), { recursive: true });
+    if (!PAGES.includes(name)) await rm(path.join(dist, name), { recursive: true });
   }
   await bundle({
     entryPoints: {
@@ -82,5 +85,19 @@ export async function buildPlayground() {
     outdir,
     minify: true,
     loader: { '.html': 'copy', '.ttf': 'file' },
+  });
+}
+
+export async function buildDashboard() {
+  const outdir = path.join(dist, 'dashboard');
+  await rm(outdir, { recursive: true, force: true });
+  await bundle({
+    entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'].map((name) => `src/dashboard/${name}`),
+    outdir,
+    // These names change with their content, so browsers may keep the files for good.
+    chunkNames: 'hashed/[name]-[hash]',
+    assetNames: 'hashed/[name]-[hash]',
+    minify: true,
+    loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
   });
 }

@@ -104,9 +104,17 @@ await refresh(
   {
     title: 'Building the playground',
     stamp: 'dist/playground/.built',
-    inputs: [lock, 'src/playground', 'scripts/build.js'],
+    inputs: [lock, 'src/playground', 'src/dashboard/session/token.ts', 'scripts/build.js'],
   },
   async () => (await import('./build.js')).buildPlayground(),
+);
+await refresh(
+  {
+    title: 'Building the dashboard',
+    stamp: 'dist/dashboard/.built',
+    inputs: [lock, 'src/dashboard', 'scripts/build.js'],
+  },
+  async () => (await import('./build.js')).buildDashboard(),
 );
 
 if (lockHolder() === process.pid) rmSync(setupLock);

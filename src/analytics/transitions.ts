@@ -21,7 +21,7 @@ export interface TransitionCell {
 export type Direction = 'FELL' | 'ROSE' | 'STAYED';
 
 /** The names of all places. Nobody who is scored has left, so a class that is itself called Left is told apart. */
-function placeNames(classes: string[]): string[] {
+export function placeNames(classes: string[]): string[] {
   return [...classes.map((name) => (name === LEFT ? `${name} (predicted)` : name)), LEFT];
 }
 

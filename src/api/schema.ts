@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import { buildSchemaSync, type PubSub } from 'type-graphql';
 import { guarded } from './access/guard.ts';
 import { AccessResolver } from './access/resolver.ts';
+import { ModelAttentionResolver } from './attention/overall.ts';
 import {
   AttentionResolver,
   EnrollmentAttentionResolver,
@@ -27,10 +28,12 @@ import {
 } from './intervention/resolver.ts';
 import { JobResolver } from './job/resolver.ts';
 import { LearnerResolver } from './learner/resolver.ts';
+import { ModelInsightsResolver } from './model/insights.ts';
 import { ModelResolver } from './model/resolver.ts';
 import { NodeResolver } from './node/resolver.ts';
 import { CourseTiesResolver, EnrollmentPeersResolver } from './peer/resolver.ts';
 import { ScoringResolver } from './prediction/resolver.ts';
+import { ProjectionColumnsResolver } from './projection/columns.ts';
 import { CourseProjectionResolver, DatasetProjectionResolver } from './projection/resolver.ts';
 import { CourseShapResolver, EnrollmentShapResolver, ModelShapResolver } from './shap/resolver.ts';
 import { ResourceResolver, VideoResolver } from './resource/resolver.ts';
@@ -38,6 +41,7 @@ import { OtherResourceType } from './resource/type.ts';
 import { EnrollmentUsesResolver, LearnerUsesResolver } from './resource/user-resolver.ts';
 import { SchoolResolver } from './school/resolver.ts';
 import { MatchResolver, SimilarEnrollmentsResolver, SimilarLearnersResolver } from './similarity/resolver.ts';
+import { StagedModelResolver } from './stage/model-resolver.ts';
 import { CourseStagesResolver, StageResolver, TrajectoryResolver } from './stage/resolver.ts';
 import { ShortlistResolver, WarningResolver } from './warning/resolver.ts';
 
@@ -73,6 +77,10 @@ const unguarded = buildSchemaSync({
     ExplanationResolver,
     CourseProjectionResolver,
     DatasetProjectionResolver,
+    ProjectionColumnsResolver,
+    ModelInsightsResolver,
+    ModelAttentionResolver,
+    StagedModelResolver,
     EnrollmentAttentionResolver,
     LearnerAttentionResolver,
     AttentionResolver,

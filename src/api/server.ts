@@ -8,6 +8,7 @@ import { authenticator } from './access/authenticator.ts';
 import { startApollo } from './apollo.ts';
 import { contextFactory } from './context.ts';
 import { admission, type Admit, contextOf } from './http/admission.ts';
+import { dashboardRouter } from './http/dashboard.ts';
 import { explainFailure } from './http/failures.ts';
 import { perimeter } from './http/perimeter.ts';
 import { playgroundRouter } from './http/playground.ts';
@@ -21,7 +22,7 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-/** Serves `/graphql`, over HTTP and WebSocket, and `/playground`. `token` is the owner's. */
+/** Serves `/graphql`, over HTTP and WebSocket, the dashboard and `/playground`. `token` is the owner's. */
 export async function startServer(
   services: Services,
   { port, token, ...overrides }: { port: number; token: string } & Partial<ServerSettings>,
@@ -41,6 +42,7 @@ export async function startServer(
   const app = express()
     .disable('etag')
     .use(perimeter(settings))
+    .use(dashboardRouter())
     .use(playgroundRouter())
     .use(
       '/graphql',

@@ -2,22 +2,21 @@ import { createTransport } from '@graphiql/toolkit';
 import { GraphiQL } from 'graphiql';
 import { createClient } from 'graphql-ws';
 import { createRoot } from 'react-dom/client';
+import { authorization, findToken, hasToken, keepToken } from '../dashboard/session/token.ts';
 
-const TOKEN_KEY = 'learnergraph:token';
+// The dashboard's panels put their query after the #.
+const linked = new URLSearchParams(location.hash.slice(1));
+const [query, variables] = ['query', 'variables'].map((name) => linked.get(name) ?? undefined);
+history.replaceState(null, '', location.pathname + location.search);
 
-/** Moves the token from the link into this tab's storage, so that it stays out of the address bar and bookmarks. */
-function takeToken(): string {
-  const linked = new URLSearchParams(location.search).get('token');
-  if (linked) {
-    sessionStorage.setItem(TOKEN_KEY, linked);
-    history.replaceState(null, '', location.pathname);
-  }
-  const token =
-    sessionStorage.getItem(TOKEN_KEY) ??
-    prompt('Paste the token from the link that `learnergraph start` printed.');
-  if (token) sessionStorage.setItem(TOKEN_KEY, token);
-  return token ?? '';
-}
+await findToken();
+// A proxy may add the header itself.
+if (
+  !hasToken() &&
+  (await fetch('/graphql?query={__typename}', { headers: { 'content-type': 'application/json' } })).status ===
+    401
+)
+  keepToken(prompt('Paste your token, or the link that `learnergraph start` printed.') ?? '');
 
 const EDITOR_WORKERS: Partial<Record<string, string>> = { json: 'json', graphql: 'graphql' };
 Object.assign(globalThis, {
@@ -27,7 +26,7 @@ Object.assign(globalThis, {
   },
 });
 
-const headers = { authorization: `Bearer ${takeToken()}` };
+const headers = authorization();
 const transport = createTransport({
   url: '/graphql',
   headers,
@@ -41,5 +40,13 @@ const transport = createTransport({
 const operations = (await (await fetch('/playground/operations.json')).json()) as string[];
 
 createRoot(document.querySelector('#explorer') as Element).render(
-  <GraphiQL transport={transport} defaultTabs={operations.map((query) => ({ query }))} />,
+  <GraphiQL
+    transport={transport}
+    initialQuery={query}
+    initialVariables={variables}
+    defaultTabs={[
+      ...(query ? [{ query, variables }] : []),
+      ...operations.map((sample) => ({ query: sample })),
+    ]}
+  />,
 );

@@ -32,7 +32,8 @@ export const TYPES: Partial<Record<Permission, string[]>> = {
     Learner Attribute InferredAttribute Enrollment Submission Use Viewing FollowUp Shortlist ExpectedPrecision
     Prediction ClassProbability Reason Stage SimilarLearner SharedTrait Peer LayerTie Projection ProjectedPoint
     Explanation InfluentialFeature InfluentialPeer Attention RelationAttention NeighborAttention
-    Shap ShapValue OverallShap EventImportance Intervention InterventionFact InterventionTally`),
+    Shap ShapValue OverallShap EventImportance Intervention InterventionFact InterventionTally
+    MedianActivity ProjectionColumns OverallAttention RelationShare`),
   EVERY_LEARNER: words(`
     ImportReport FileReport ColumnReport SkippedRows Split CourseSplit ClassSplit ClassScores ReliabilityBin RocPoint`),
   MODELS: words(`
@@ -80,7 +81,7 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Dataset: {
     ...each(
       `id name simulated updating primaryTarget lastImport course courses learner learners enrollments projection
-       resource resources videos concept concepts school schools models currentModel jobs experiments interventionRules`,
+       resource resources videos concept concepts school schools models currentModel stagedModel jobs experiments interventionRules`,
       AS_ITS_TYPES,
     ),
     counts: { narrow: narrowing.ownCounts },
@@ -90,7 +91,7 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Course: {
     ...each(
       `id key name start end observedUntil finished catalogued about prerequisites fields tieLayers embedding
-       resources videos concepts schools enrollment enrollments scorings stages projection shap`,
+       resources videos concepts schools enrollment enrollments scorings stages projection shap medianActivity`,
       AS_ITS_TYPES,
     ),
     activity: { ...forOutsiders(withholding.activityWithheld), check: withholding.requireWeeks },
@@ -118,7 +119,7 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
     ...each(
       `id dataset architecture target attribute classes adverseClasses decisionWeights cuts stageCount day seed settings
        device parameterCount cohort split history bestEpoch refitted leak createdAt current standing card shap
-       metrics majorityBaseline`,
+       metrics majorityBaseline insights scoredCourseCount attention`,
       AS_ITS_TYPES,
     ),
     ...each('metricsByDay metricsByStage metricsByCourseCount', overAllCourses(withholding.ofEnoughLearners)),

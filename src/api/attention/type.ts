@@ -2,12 +2,16 @@ import { Field, Float, Int, ObjectType } from 'type-graphql';
 import type { Relation } from '../../domain/explanation.ts';
 import { enumType } from '../enums.ts';
 
-const RelationEnum = enumType<Relation>('Relation', 'How a node of the graph is linked to a learner.', {
-  THIS_COURSE: 'The course of the enrollment that is predicted.',
-  COURSE: 'Another course that they had joined.',
-  RESOURCE: 'A video that they had watched, or another resource that they had used.',
-  ATTRIBUTE: 'A value that they declare.',
-});
+export const RelationEnum = enumType<Relation>(
+  'Relation',
+  'How a node of the graph is linked to a learner.',
+  {
+    THIS_COURSE: 'The course of the enrollment that is predicted.',
+    COURSE: 'Another course that they had joined.',
+    RESOURCE: 'A video that they had watched, or another resource that they had used.',
+    ATTRIBUTE: 'A value that they declare.',
+  },
+);
 
 @ObjectType({ description: 'The attention paid to one relation.' })
 class RelationAttention {

@@ -1,5 +1,5 @@
 import { GraphQLSafeInt } from 'graphql-scalars';
-import { ArgsType, Field, Int, ObjectType } from 'type-graphql';
+import { ArgsType, Field, Float, Int, ObjectType } from 'type-graphql';
 import { UserError } from '../../domain/errors.ts';
 import { Withholdable } from '../access/withholdable.ts';
 
@@ -47,4 +47,19 @@ export class ActivityPeriodType extends Withholdable {
     description: 'The events by type, leaving out types with none.',
   })
   kinds!: KindActivity[];
+}
+
+@ObjectType('MedianActivity', { description: 'The median of those who were enrolled in a stretch of days.' })
+export class MedianActivityType {
+  @Field(() => Int, { description: 'Its first day, as in `ActivityPeriod`.' })
+  day!: number;
+
+  @Field(() => Float, {
+    nullable: true,
+    description: 'Clicks and other events. The idle count as 0. Null where nobody was enrolled.',
+  })
+  events!: number | null;
+
+  @Field(() => Int, { description: 'How many had registered by its end, and not left before its start.' })
+  learners!: number;
 }

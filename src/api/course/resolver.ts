@@ -1,9 +1,10 @@
 import { Arg, Args, Ctx, FieldResolver, Float, ID, Int, Resolver, Root } from 'type-graphql';
 import type { ActivityPeriod } from '../../analytics/activity.ts';
+import { type MedianActivity, medianActivityOver } from '../../analytics/median-activity.ts';
 import { isFinished } from '../../domain/course.ts';
 import { dayOrNull } from '../../domain/days.ts';
 import type { ScoringHeader } from '../../domain/scoring.ts';
-import type { StoredCourse } from '../../store/courses.ts';
+import { readCourse, type StoredCourse } from '../../store/courses.ts';
 import type { Context } from '../context.ts';
 import {
   EnrollmentArgs,
@@ -13,12 +14,13 @@ import {
 } from '../enrollment/listing.ts';
 import { EnrollmentConnection, EnrollmentType } from '../enrollment/type.ts';
 import { encodeId } from '../global-id.ts';
+import { required } from '../loaders.ts';
 import type { Connection } from '../pagination.ts';
 import { ModelArgs } from '../prediction/args.ts';
 import { catalogEmbeddingsOf } from '../prediction/catalog-embeddings.ts';
 import { scoringsOf, viewOf } from '../prediction/lookup.ts';
 import { ScoringType } from '../prediction/type.ts';
-import { ActivityArgs, ActivityPeriodType, stepOf } from './activity.ts';
+import { ActivityArgs, ActivityPeriodType, MedianActivityType, stepOf } from './activity.ts';
 import { CourseType } from './type.ts';
 
 @Resolver(() => CourseType)
@@ -78,9 +80,9 @@ export class CourseResolver {
   enrollments(
     @Root() course: StoredCourse,
     @Args(() => EnrollmentArgs) args: EnrollmentArgs,
-    @Ctx() { load }: Context,
+    @Ctx() context: Context,
   ): Promise<Connection<ListedEnrollment>> {
-    return listEnrollments(load, course.dataset, [course], args);
+    return listEnrollments(context, course.dataset, [course], args);
   }
 
   @FieldResolver(() => [ActivityPeriodType], { description: "All its learners' activity over time." })
@@ -90,6 +92,25 @@ export class CourseResolver {
     @Ctx() { load }: Context,
   ): Promise<ActivityPeriod[]> {
     return load.courseActivity(course, stepOf(args));
+  }
+
+  @FieldResolver(() => [MedianActivityType], {
+    nullable: true,
+    description: 'What its middle learner did over time, to hold `Enrollment.activity` against.',
+  })
+  medianActivity(
+    @Root() { dataset, key }: StoredCourse,
+    @Args(() => ActivityArgs) args: ActivityArgs,
+    @Ctx() { load, services }: Context,
+  ): Promise<MedianActivity[]> {
+    const step = stepOf(args);
+    return load.ofDataset(
+      dataset,
+      ['median activity', key, step],
+      async () =>
+        medianActivityOver(required(await readCourse(services.database, { dataset, course: key })), step),
+      ({ length }) => length,
+    );
   }
 
   @FieldResolver(() => [ScoringType], { description: 'The days that a model has scored, earliest first.' })

@@ -67,10 +67,10 @@ export class DatasetResolver {
     @Args(() => EnrollmentArgs) args: EnrollmentArgs,
     @Arg('courses', () => String, { nullable: true, description: 'Only courses whose keys match this glob.' })
     glob: string | null | undefined,
-    @Ctx() { load }: Context,
+    @Ctx() context: Context,
   ): Promise<Connection<ListedEnrollment>> {
-    const courses = [...(await load.courses(name)).values()];
-    return listEnrollments(load, name, selectCourses(courses, glob ?? null), args);
+    const courses = [...(await context.load.courses(name)).values()];
+    return listEnrollments(context, name, selectCourses(courses, glob ?? null), args);
   }
 
   @FieldResolver(() => CourseType, { nullable: true, description: 'One course, such as `FFF-2013J`.' })

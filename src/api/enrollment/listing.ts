@@ -2,14 +2,17 @@ import { ArgsType, Field, ID, Int } from 'type-graphql';
 import { z } from 'zod';
 import { compareRanked, type Ranked } from '../../analytics/ranking.ts';
 import type { Shortlist } from '../../analytics/shortlist.ts';
+import { isFinished } from '../../domain/course.ts';
 import type { StoredCourse } from '../../store/courses.ts';
 import type { EnrollmentDetails, EnrollmentKey, StoredEnrollment } from '../../store/enrollments.ts';
+import { searchLearners } from '../../store/learners.ts';
+import type { Context } from '../context.ts';
 import { enumType } from '../enums.ts';
 import { FollowUpFilter } from '../follow-up/type.ts';
 import { type Loaders, required } from '../loaders.ts';
 import { type Connection, connectionOf, PageArgs, pageSize, readCursor, sliceOf } from '../pagination.ts';
 import { type Pin, viewOf } from '../prediction/lookup.ts';
-import { MoveFilter } from '../stage/type.ts';
+import { MoveFilter, TransitionFilter } from '../stage/type.ts';
 import { NewlyAtRiskFilter, ShortlistRuleInput } from '../warning/type.ts';
 import { filtersByRisk, inOrderOfKey, NO_RISKS, type RiskSource, selectEnrollments } from './selection.ts';
 
@@ -34,6 +37,21 @@ export class EnrollmentArgs extends PageArgs {
     description: "The day whose risks to rank and filter by. By default each course's highest day scored.",
   })
   day?: number | null;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'Only the learners that `Dataset.learners` finds by these words.',
+  })
+  search?: string | null;
+
+  @Field(() => Boolean, {
+    nullable: true,
+    description: 'Only those in courses that have finished, or only those in the others.',
+  })
+  finished?: boolean | null;
+
+  @Field(() => TransitionFilter, { nullable: true, description: 'Only those in one cell of a transition.' })
+  transition?: TransitionFilter | null;
 
   @Field(() => MoveFilter, {
     nullable: true,
@@ -79,11 +97,14 @@ const CURSORS = {
 };
 
 export async function listEnrollments(
-  load: Loaders,
+  { load, services }: Context,
   dataset: string,
-  courses: StoredCourse[],
+  allCourses: StoredCourse[],
   args: EnrollmentArgs,
 ): Promise<EnrollmentPage> {
+  const courses = allCourses.filter(
+    (course) => args.finished == null || isFinished(course) === args.finished,
+  );
   const size = pageSize(args);
   const isByRisk = args.orderBy === 'RISK';
   const readsRisks = isByRisk || filtersByRisk(args);
@@ -97,7 +118,9 @@ export async function listEnrollments(
   // A cursor may have outlived its model.
   if (after && source.view) await load.knownModel(source.view.model);
 
-  const { ranked, shortlist } = await selectEnrollments(load, dataset, courses, source, args);
+  const found = args.search ? await searchLearners(services.database, dataset, args.search) : null;
+  const filters = { ...args, among: found && new Set(found) };
+  const { ranked, shortlist } = await selectEnrollments(load, dataset, courses, source, filters);
   const sorted = readsRisks && !isByRisk ? inOrderOfKey(ranked) : ranked;
   const pin = source.view ? { view: source.view, isDefault: args.model == null } : undefined;
   const pinned = readsRisks ? { [isByRisk ? 'rankedBy' : 'filteredBy']: source } : {};

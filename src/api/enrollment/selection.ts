@@ -12,11 +12,15 @@ import { scoringAt, scoringsOf, type View } from '../prediction/lookup.ts';
 import { moversIn } from '../stage/lookup.ts';
 import { newlyAtRiskIn, requireSoundSince } from '../warning/newly-at-risk.ts';
 import type { EnrollmentArgs } from './listing.ts';
+import { learnersInCell } from './transition.ts';
 
 export type Filters = Pick<
   EnrollmentArgs,
-  'moved' | 'isolated' | 'day' | 'followUp' | 'newlyAtRisk' | 'shortlist'
->;
+  'moved' | 'transition' | 'isolated' | 'day' | 'followUp' | 'newlyAtRisk' | 'shortlist'
+> & {
+  /** Learners' keys. */
+  among?: ReadonlySet<string> | null;
+};
 
 /** Whose risks count, and at which day. Without a day, each course's latest. */
 export interface RiskSource {
@@ -82,12 +86,13 @@ async function filterOf(
   load: Loaders,
   courses: StoredCourse[],
   source: RiskSource,
-  { moved, isolated, day, followUp, newlyAtRisk }: Filters,
+  { among, moved, transition, isolated, day, followUp, newlyAtRisk }: Filters,
 ): Promise<((item: Ranked) => boolean) | null> {
-  if (!moved && isolated == null && !followUp && !newlyAtRisk) return null;
+  if (!among && !moved && !transition && isolated == null && !followUp && !newlyAtRisk) return null;
   const ofEach = <Value>(find: (course: StoredCourse) => Promise<Value>) => Promise.all(courses.map(find));
-  const [movers, peers, followed, risen] = await Promise.all([
+  const [movers, cell, peers, followed, risen] = await Promise.all([
     moved && moversIn(load, courses, moved),
+    transition && learnersInCell(load, courses, transition),
     isolated == null ? null : ofEach((course) => peersIn(load, course, day)),
     followUp && ofEach((course) => followUpTest(load, course, followUp)),
     newlyAtRisk && ofEach((course) => newlyAtRiskIn(load, course, source, newlyAtRisk)),
@@ -96,6 +101,8 @@ async function filterOf(
   return ({ course, learner }) => {
     const position = required(positions.get(course));
     return (
+      (!among || among.has(learner)) &&
+      (!cell || cell[position].has(learner)) &&
       (!movers || movers[position].has(learner)) &&
       (!peers || peers[position].isIsolated(learner) === isolated) &&
       (!followed || followed[position](learner)) &&

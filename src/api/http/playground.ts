@@ -7,9 +7,6 @@ export function playgroundRouter(): Router {
   const files = packageFile('dist', 'playground');
   return express
     .Router()
-    .get('/', (request, response) => {
-      response.redirect(`/playground${new URL(request.url, 'http://localhost').search}`);
-    })
     .get('/playground', (_request, response) => {
       response.sendFile('index.html', { root: files });
     })

@@ -57,8 +57,13 @@ export async function riskSummaryOf(
 ): Promise<RiskSummary | null> {
   const least = requireShare('threshold', threshold ?? DEFAULT_THRESHOLD);
   const earlier = await scoringBefore(load, scoring);
-  const [now, before] = await Promise.all([risksIn(load, scoring), earlier && risksIn(load, earlier)]);
-  return summarizeRisks(now, before, least);
+  const summarize = async () => {
+    const [now, before] = await Promise.all([risksIn(load, scoring), earlier && risksIn(load, earlier)]);
+    return { summary: summarizeRisks(now, before, least) };
+  };
+  return (
+    await load.ofDataset(scoring.dataset, ['risks', scoring.id, earlier?.id, least], summarize, () => 2)
+  ).summary;
 }
 
 /** The latest that lies `daysBefore` days or more before it. */

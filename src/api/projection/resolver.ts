@@ -12,7 +12,7 @@ import { CourseType } from '../course/type.ts';
 import { DatasetType } from '../dataset/type.ts';
 import { comparableEmbeddings } from '../prediction/embeddings.ts';
 import { isOfEveryone, scoringsOf, viewOf } from '../prediction/lookup.ts';
-import { ProjectionArgs, ProjectionType } from './type.ts';
+import { type Projection, ProjectionArgs, ProjectionType } from './type.ts';
 
 @Resolver(() => CourseType)
 export class CourseProjectionResolver {
@@ -24,7 +24,7 @@ export class CourseProjectionResolver {
     @Root() course: StoredCourse,
     @Args(() => ProjectionArgs) args: ProjectionArgs,
     @Ctx() context: Context,
-  ): Promise<ProjectionType | null> {
+  ): Promise<Projection | null> {
     return projectionOf(context, course.dataset, [course], args);
   }
 }
@@ -42,7 +42,7 @@ export class DatasetProjectionResolver {
     @Arg('courses', () => String, { nullable: true, description: 'Only courses whose keys match this glob.' })
     glob: string | null | undefined,
     @Ctx() context: Context,
-  ): Promise<ProjectionType | null> {
+  ): Promise<Projection | null> {
     return projectionOf(
       context,
       name,
@@ -57,7 +57,7 @@ async function projectionOf(
   dataset: string,
   courses: StoredCourse[],
   args: ProjectionArgs,
-): Promise<ProjectionType | null> {
+): Promise<Projection | null> {
   const { load, services } = context;
   const [method, seed] = [args.method ?? 'PCA', args.seed ?? 1];
   const most = atMost(MOST_PROJECTED_ROWS[method], 'sample', args.sample ?? MOST_PROJECTED_ROWS[method]);
@@ -86,8 +86,8 @@ async function projectionOf(
   const isWhole = anchor.course !== EVERYONE || courses.length === (await load.courses(dataset)).size;
   const members = isWhole ? null : new Set((await Promise.all(courses.map(load.roster))).flat());
   const all = sets
-    .flatMap(({ course, learners, vectors }) =>
-      learners.map((learner, row) => ({ course, learner, vectors, row })),
+    .flatMap(({ course, day, learners, vectors }) =>
+      learners.map((learner, row) => ({ course, day, learner, vectors, row })),
     )
     .filter(({ learner }) => members?.has(learner) ?? true);
   const drawn = new Random(seed)
@@ -102,12 +102,13 @@ async function projectionOf(
   ];
   const rows = matrixOf(drawn.map(({ vectors, row }) => rowOf(vectors, row)));
   const places = await services.onRequest.projection(source, { rows, method, seed });
-  const points = drawn.map(({ course, learner }, index) => ({
+  const points = drawn.map(({ course, day, learner }, index) => ({
     dataset,
     course,
+    day,
     learner,
     x: places[index][0],
     y: places[index][1],
   }));
-  return { method, totalCount: all.length, points };
+  return { dataset, view, method, totalCount: all.length, points };
 }

@@ -1,9 +1,17 @@
 import { ArgsType, Field, Float, Int, ObjectType } from 'type-graphql';
 import { MOST_PROJECTED_ROWS, type ProjectionMethod } from '../../domain/projection.ts';
 import { formatCount } from '../../domain/wording.ts';
+import type { EnrollmentKey } from '../../store/enrollments.ts';
 import { EnrollmentReference } from '../enrollment/reference.ts';
 import { enumType } from '../enums.ts';
 import { ModelDayArgs } from '../prediction/args.ts';
+import type { View } from '../prediction/lookup.ts';
+
+export interface Projection extends ProjectionType {
+  dataset: string;
+  view: View;
+  points: (EnrollmentKey & { day: number; x: number; y: number })[];
+}
 
 const limitOf = (method: ProjectionMethod) => `At most ${formatCount(MOST_PROJECTED_ROWS[method])} points.`;
 

@@ -113,7 +113,7 @@ export async function moversIn(
   );
 }
 
-async function currentStagedModel(load: Loaders, name: string): Promise<string | null> {
+export async function currentStagedModel(load: Loaders, name: string): Promise<string | null> {
   const dataset = required(await load.dataset(name));
   const ids = (['TIER', 'OUTCOME', dataset.primaryTarget] as const).flatMap(
     (target) => currentModelOf(dataset, target) ?? [],

@@ -39,6 +39,24 @@ export class MoveFilter {
   model?: string | null;
 }
 
+@InputType({ description: 'One `TransitionCell` of one `StageTransition`.' })
+export class TransitionFilter {
+  @Field(() => Int, { description: 'The earlier stage, from 1.' })
+  fromStage!: number;
+
+  @Field(() => Int, { description: 'The later stage.' })
+  toStage!: number;
+
+  @Field(() => String, { description: 'The predicted class at the earlier stage, or `Left`.' })
+  from!: string;
+
+  @Field(() => String, { description: 'The same at the later stage.' })
+  to!: string;
+
+  @Field(() => ID, { nullable: true, description: STAGED_MODEL })
+  model?: string | null;
+}
+
 @ObjectType('Stage', { description: 'Where one learner stood at the end of one stage.' })
 export class StageType {
   @Field(() => Int, { description: 'From 1.' })

@@ -13,9 +13,12 @@ import type { NewlyAtRiskFilter } from './type.ts';
 /** Weekly scoring begins here. Before it, a course without a scoring has not missed one. */
 const FIRST_SCORED_DAY = 7;
 
-export function requireSoundSince({ since, sinceDay, threshold }: NewlyAtRiskFilter): void {
-  if ((since == null) === (sinceDay == null))
-    throw new UserError('BAD_USER_INPUT', '`newlyAtRisk` takes exactly one of `since` and `sinceDay`.');
+export function requireSoundSince({ since, sinceDay, sincePrevious, threshold }: NewlyAtRiskFilter): void {
+  if ([since != null, sinceDay != null, sincePrevious].filter(Boolean).length !== 1)
+    throw new UserError(
+      'BAD_USER_INPUT',
+      '`newlyAtRisk` takes exactly one of `since`, `sinceDay` and `sincePrevious`.',
+    );
   if (since != null) requireDate(since);
   if (threshold != null) requireShare('threshold', threshold);
 }
@@ -30,7 +33,9 @@ export async function newlyAtRiskIn(
   const scorings = await scoringsOf(load, view, { dataset: course.dataset, course: course.key });
   const scoring = scoringAt(scorings, day);
   if (!scoring) return new Set();
-  const baseline = baselineOf(course, scorings, Math.min(scoring.day, sinceDayOf(course, filter)));
+  const baseline = filter.sincePrevious
+    ? (scorings.findLast((earlier) => earlier.day < scoring.day) ?? scoring)
+    : baselineOf(course, scorings, Math.min(scoring.day, sinceDayOf(course, filter)));
   const [now, before] = await Promise.all([risksIn(load, scoring), baseline && risksIn(load, baseline)]);
   return new Set(
     newlyAtRisk(now, before ?? new Map<string, number>(), filter.threshold ?? DEFAULT_THRESHOLD),

@@ -87,7 +87,7 @@ export class ShortlistRuleInput {
 
 @InputType({
   description:
-    'Those who are at risk, and at an earlier time were not or had no prediction. That time stands for the last scoring on or before it. Give `since` or `sinceDay`.',
+    'Those who are at risk, and at an earlier time were not or had no prediction. That time stands for the last scoring on or before it. Give one of `since`, `sinceDay` and `sincePrevious`.',
 })
 export class NewlyAtRiskFilter {
   @Field(() => String, { nullable: true, description: 'A date, as YYYY-MM-DD.' })
@@ -95,6 +95,12 @@ export class NewlyAtRiskFilter {
 
   @Field(() => Int, { nullable: true, description: 'A day of each course.' })
   sinceDay?: number | null;
+
+  @Field(() => Boolean, {
+    nullable: true,
+    description: "Each course's scoring before, which gives those whom `RiskSummary.newlyAtRisk` counts.",
+  })
+  sincePrevious?: boolean | null;
 
   @Field(() => Float, {
     nullable: true,

@@ -82,7 +82,8 @@ export async function run(
 
 function announce(url: string, token: string, neo4jBrowser: string | null, json: boolean | undefined): void {
   const links = {
-    playground: `${url}/?token=${encodeURIComponent(token)}`,
+    dashboard: `${url}/?token=${encodeURIComponent(token)}`,
+    playground: `${url}/playground?token=${encodeURIComponent(token)}`,
     graphql: `${url}/graphql`,
     neo4jBrowser,
   };
@@ -94,6 +95,7 @@ function announce(url: string, token: string, neo4jBrowser: string | null, json:
   console.log(`
 learnergraph is ready. Press Ctrl-C to stop it.
 
+  Dashboard      ${links.dashboard}
   Playground     ${links.playground}
   GraphQL        ${links.graphql}
 ${neo4jBrowser ? browser : ''}`);

@@ -1,0 +1,96 @@
+import { Badge, Button, SimpleGrid } from '@mantine/core';
+import { Link, Navigate } from 'react-router';
+import { usePanelQuery } from '../api/use-panel-query.ts';
+import { LossCurves } from '../charts/loss-curves.tsx';
+import { Cautions, NotAllowed, Notice } from '../parts/notice.tsx';
+import { Awaited, Page } from '../parts/page.tsx';
+import { Frame, Panel } from '../parts/panel.tsx';
+import { countOf, line, networkName, targetName, timeText } from '../parts/wording.ts';
+import { offers, useDataset, useMay } from '../session/session.ts';
+import { useAddress } from '../shell/address.ts';
+import { Attention } from './attention.tsx';
+import { Baselines } from './baselines.tsx';
+import { Calibration } from './calibration.tsx';
+import { Confusion } from './confusion.tsx';
+import { Fairness } from './fairness.tsx';
+import { MakeCurrent } from './make-current.tsx';
+import { QualityOverTime } from './quality-over-time.tsx';
+import { MODEL_CARD } from './query.ts';
+import { Roc } from './roc.tsx';
+import { Shap } from './shap.tsx';
+import { Verdict } from './verdict.tsx';
+
+export default function ModelView() {
+  const { text, linkTo } = useAddress();
+  const dataset = useDataset().name;
+  const [seesCounts, mayTrain] = [useMay('EVERY_LEARNER'), useMay('MODELS')];
+  const query = usePanelQuery(MODEL_CARD, { model: text('model') ?? '', seesCounts, mayTrain });
+  return (
+    <Awaited query={query}>
+      {({ model }) => {
+        if (!model)
+          return (
+            <Notice
+              title="There is no such model"
+              action={
+                <Button component={Link} to={linkTo('/models')}>
+                  Go to the models
+                </Button>
+              }
+            >
+              It may have been deleted.
+            </Notice>
+          );
+        if (model.dataset.name !== dataset)
+          return <Navigate replace to={linkTo('/model', { dataset: model.dataset.name, model: model.id })} />;
+        const part = { query, model };
+        return (
+          <Page
+            title={`${targetName(model)} by ${networkName(model.architecture)}`}
+            trail={[{ label: 'Models', to: linkTo('/models') }]}
+            badges={model.current && <Badge variant="filled">Current</Badge>}
+            summary={line(
+              model.id,
+              `Trained ${timeText(model.createdAt)}`,
+              countOf(model.parameterCount, 'parameter'),
+            )}
+            actions={mayTrain && !model.current && model.leak === null && <MakeCurrent model={model} />}
+          >
+            <Cautions title="These figures flatter the model" lines={[model.leak]} />
+            <Verdict {...part} />
+            {seesCounts && (
+              <SimpleGrid cols={{ base: 1, sm: 2, lg: model.classes.length > 5 ? 2 : 3 }}>
+                <Roc {...part} />
+                <Calibration {...part} />
+                <Confusion {...part} />
+              </SimpleGrid>
+            )}
+            <SimpleGrid cols={{ base: 1, md: 2 }}>
+              <QualityOverTime {...part} />
+              <Baselines {...part} />
+            </SimpleGrid>
+            <Fairness {...part} />
+            <SimpleGrid cols={{ base: 1, md: 2 }}>
+              {offers(model, 'SHAP') && <Shap model={model.id} />}
+              {offers(model, 'ATTENTION') && <Attention model={model.id} />}
+              {model.history.length > 0 && (
+                <Panel
+                  title="Training"
+                  hint={`The weights of epoch ${model.bestEpoch} were kept${model.stageCount ? ' for the last stage' : ''}.`}
+                  query={query}
+                >
+                  {() => <LossCurves history={model.history} />}
+                </Panel>
+              )}
+              {!seesCounts && (
+                <Frame title="ROC, calibration and confusion">
+                  <NotAllowed what="What counts the learners of every course" />
+                </Frame>
+              )}
+            </SimpleGrid>
+          </Page>
+        );
+      }}
+    </Awaited>
+  );
+}

@@ -1,0 +1,66 @@
+// Wherever risks are shown, so is the model behind them and what its test found.
+import { Anchor, Badge, Button, Text } from '@mantine/core';
+import { BrainCircuit } from 'lucide-react';
+import { Link } from 'react-router';
+import type { Enum } from '../api/graphql.ts';
+import { useDataset, useMay } from '../session/session.ts';
+import { useAddress } from '../shell/address.ts';
+import { Cautions, Notice } from './notice.tsx';
+import { networkName, sentenceCase, targetName } from './wording.ts';
+
+export function SkillBadge({ skill }: { skill: Enum<'Skill'> }) {
+  return <Badge color={skill === 'BETTER_THAN_CHANCE' ? 'brand' : 'amber'}>{sentenceCase(skill)}</Badge>;
+}
+
+export function ModelNote() {
+  const model = useDataset().currentModel;
+  const { linkTo } = useAddress();
+  if (!model) return null;
+  return (
+    <Text size="xs" c="dimmed">
+      Predictions of “{targetName(model)}” by the {networkName(model.architecture)} model. Its test:{' '}
+      {sentenceCase(model.card.skill).toLowerCase()}.{' '}
+      <Anchor component={Link} to={linkTo('/model', { model: model.id })} underline="always">
+        Model card
+      </Anchor>
+    </Text>
+  );
+}
+
+export function ModelCaution() {
+  const card = useDataset().currentModel?.card;
+  if (!card || card.skill === 'BETTER_THAN_CHANCE') return null;
+  return <Cautions title="Do not act on these risks alone" lines={[card.verdict]} />;
+}
+
+/** `task` completes "Ask an analyst to …". */
+export function NeedsModel({
+  title,
+  task,
+  train,
+}: {
+  title: string;
+  task: string;
+  train?: Enum<'Target'> | 'yes';
+}) {
+  const { linkTo } = useAddress();
+  const mayTrain = useMay('MODELS');
+  const button = (
+    <Button component={Link} to={linkTo('/models', { train })} variant="light">
+      {train ? 'Train a model' : 'Go to the models'}
+    </Button>
+  );
+  return (
+    <Notice icon={BrainCircuit} title={title} action={mayTrain && button}>
+      {mayTrain ? `To see this, ${task}.` : `Ask an analyst to ${task}.`}
+    </Notice>
+  );
+}
+
+export function NotScored() {
+  return useDataset().currentModel ? (
+    <NeedsModel title="Not scored yet" task="score the courses with the current model" />
+  ) : (
+    <NeedsModel title="No predictions yet" task="train a model on this dataset" train="yes" />
+  );
+}
