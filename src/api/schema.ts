@@ -34,6 +34,7 @@ import { NodeResolver } from './node/resolver.ts';
 import { CourseTiesResolver, EnrollmentPeersResolver } from './peer/resolver.ts';
 import { ScoringResolver } from './prediction/resolver.ts';
 import { ProjectionColumnsResolver } from './projection/columns.ts';
+import { PredictionStalenessResolver, ScoringStalenessResolver } from './prediction/staleness.ts';
 import { CourseProjectionResolver, DatasetProjectionResolver } from './projection/resolver.ts';
 import { CourseShapResolver, EnrollmentShapResolver, ModelShapResolver } from './shap/resolver.ts';
 import { ResourceResolver, VideoResolver } from './resource/resolver.ts';
@@ -43,6 +44,7 @@ import { SchoolResolver } from './school/resolver.ts';
 import { MatchResolver, SimilarEnrollmentsResolver, SimilarLearnersResolver } from './similarity/resolver.ts';
 import { StagedModelResolver } from './stage/model-resolver.ts';
 import { CourseStagesResolver, StageResolver, TrajectoryResolver } from './stage/resolver.ts';
+import { ImportReportResolver, UploadResolver } from './upload/resolver.ts';
 import { ShortlistResolver, WarningResolver } from './warning/resolver.ts';
 
 const unguarded = buildSchemaSync({
@@ -54,10 +56,14 @@ const unguarded = buildSchemaSync({
     CourseResolver,
     EnrollmentResolver,
     ScoringResolver,
+    ScoringStalenessResolver,
+    PredictionStalenessResolver,
     ModelResolver,
     JobResolver,
     ...EXPERIMENT_RESOLVERS,
     ErasureResolver,
+    UploadResolver,
+    ImportReportResolver,
     CypherResolver,
     SimilarEnrollmentsResolver,
     SimilarLearnersResolver,

@@ -2,16 +2,11 @@
 import { constants } from 'node:fs';
 import { access, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { ImportReport } from '../domain/dataset.ts';
-import { UserError } from '../domain/errors.ts';
 import { newId } from '../domain/new-id.ts';
-import type { StoredDataset } from '../domain/stored-dataset.ts';
-import { keySecret, privateFolder } from '../runtime/home.ts';
+import { type KnownDataset, trialRead } from '../jobs/trial-read.ts';
+import { privateFolder } from '../runtime/home.ts';
 import type { Drafts } from '../sources/exports/drafts.ts';
-import { readInto, type ReadRequest } from '../sources/read.ts';
-import { Stage } from '../sources/stage.ts';
-import { type CourseSummary, summarizeCourses } from '../sources/summary.ts';
-import { validate } from '../sources/validation.ts';
+import type { ReadRequest } from '../sources/read.ts';
 import { requireWritable, writeCsv } from './csv-file.ts';
 import { dryRunReport } from './import-report.ts';
 import { printJson } from './json.ts';
@@ -19,29 +14,13 @@ import { withProgress } from './progress-bar.ts';
 
 export async function dryRun(
   request: ReadRequest,
-  stored: StoredDataset,
+  known: KnownDataset,
   { out, json }: { out?: string; json?: boolean },
 ): Promise<void> {
   if (out !== undefined) await requireWritable(path.join(out, 'mapping.draft.yaml'));
-  const drafts: Drafts = {};
   const folder = await privateFolder('scratch', newId('job'));
-  const { report, courses, refusal } = await withProgress('Reading', (progress) =>
-    Stage.with(folder, async (stage) => {
-      const report: ImportReport = { format: '', files: stage.files, warnings: stage.warnings };
-      try {
-        report.format = await readInto(
-          stage,
-          request,
-          { stored, secret: await keySecret(), drafts },
-          progress,
-        );
-        await validate(stage);
-        return { report, courses: await summarizeCourses(stage), refusal: null };
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        return { report, courses: [] as CourseSummary[], refusal: error };
-      }
-    }),
+  const { report, courses, drafts, refusal } = await withProgress('Reading', (progress) =>
+    trialRead(request, known, folder, progress),
   ).finally(() => rm(folder, { recursive: true, force: true }));
 
   const written = await writeDrafts(drafts, out ?? (await folderBeside(request.paths[0])));

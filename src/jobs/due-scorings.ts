@@ -11,7 +11,7 @@ import { type CourseDays, defaultDays, everyWeek, withWeekBefore } from './scori
 type Habits = Pick<Model, 'day' | 'stageCount' | 'target'>;
 type Scored = Pick<ScoringHeader, 'day' | 'stale' | 'datasetRevision'>;
 
-/** With `onlyTouched`, a course that no import has changed since the training is left as its user had it. */
+/** With `onlyTouched`, a course that no import has changed since the training gets only its stale days. */
 export async function dueScorings(
   database: Database,
   model: Model,
@@ -24,8 +24,11 @@ export async function dueScorings(
   ]);
   return courses.flatMap((course) => {
     const changedIn = changes.get(course.key)?.changedIn ?? 0;
-    if (onlyTouched && changedIn <= model.datasetRevision) return [];
-    const days = dueDays({ ...course, changedIn }, model, scorings.get(course.key) ?? []);
+    const own = scorings.get(course.key) ?? [];
+    const days =
+      onlyTouched && changedIn <= model.datasetRevision
+        ? own.filter(({ stale }) => stale).map(({ day }) => day)
+        : dueDays({ ...course, changedIn }, model, own);
     return days.length > 0 ? { key: course.key, days } : [];
   });
 }

@@ -17,7 +17,7 @@ import {
   type SelectionNode,
   type SelectionSetNode,
 } from 'graphql';
-import { DEFAULT_PAGE, LARGEST_PAGE } from '../pagination.ts';
+import { DEFAULT_PAGE, LARGEST_PAGE } from '../bounds.ts';
 import { requireWithin } from './refusal.ts';
 
 const MOST_DEPTH = 15;
@@ -80,7 +80,7 @@ export function sizeOf({ schema, document, operation, variables }: Operation): S
       node.kind === Kind.FRAGMENT_DEFINITION ? [[node.name.value, node]] : [],
     ),
   );
-  // Fragments that spread each other twice would otherwise take exponential time.
+  // A fragment is measured once, however often it is spread.
   const measured = new Map<SelectionSetNode, Size>();
 
   const ofSet = (set: SelectionSetNode | undefined, type: GraphQLNamedType | null | undefined): Size => {

@@ -19,7 +19,7 @@ import {
   Moon,
   Sun,
   Upload,
-, UserRound } from 'lucide-react';
+  UserRound } from 'lucide-react';
 import { Link } from 'react-router';
 import { sentenceCase } from '../parts/wording.ts';
 import { useChosenDataset, useSession } from '../session/session.ts';
@@ -32,7 +32,7 @@ const SECTIONS = [
   { path: '/', label: 'Courses', Icon: LayoutGrid },
   { path: '/map', label: 'Map', Icon: ChartScatter },
   { path: '/models', label: 'Models', Icon: BrainCircuit },
-  { path: '/data', label: 'Data', Icon: Upload, UserRound },
+  { path: '/data', label: 'Data', Icon: Upload },
 ] as const;
 
 export function Header({ section }: { section: Section }) {

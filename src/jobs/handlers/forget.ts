@@ -18,6 +18,7 @@ import { listModels, readFits } from '../../store/models.ts';
 import { PeopleReader } from '../../store/people.ts';
 import type { ForgetRequest } from '../erasure-requests.ts';
 import { removeStagedFiles } from '../staged-files.ts';
+import { removeUploadsBefore } from '../uploads/folders.ts';
 import type { Handler } from './handler.ts';
 
 /** The learners' own nodes go last. Until then nothing that refers to them dangles, and their names can still be read. */
@@ -28,6 +29,7 @@ export const handle: Handler = async (database, job, progress) => {
   const gone = new Set(keys);
   await (await Forgotten.open(database, dataset)).add(keys);
   await removeStagedFiles(database, (other) => other.dataset === dataset);
+  await removeUploadsBefore(job);
   await sweep(database, job);
 
   const inScorings = partOf(progress, 0.05, 0.6);
@@ -47,7 +49,8 @@ export const handle: Handler = async (database, job, progress) => {
     ({ learner, attributes }) =>
       attributes.flatMap(({ value }) => (value.includes('@') ? { key: learner, name: value } : [])),
   );
-  const learners = [...named, ...addresses, ...keys.map((key) => ({ key, name: null }))];
+  const numbers = named.map(({ key, studentNumber = null }) => ({ key, name: studentNumber }));
+  const learners = [...named, ...numbers, ...addresses, ...keys.map((key) => ({ key, name: null }))];
   const secret = await keySecret();
   await forgetting.redactTexts(database, dataset, redactor(learners, secret));
   await forgetting.rewriteMemory(database, dataset, (entries) => memoryWithout(entries, keys, secret));

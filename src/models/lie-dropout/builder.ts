@@ -1,14 +1,16 @@
 // The Lie-group dropout network. docs/lie-dropout.md says how its open points are settled.
+import { DAYS_A_WEEK } from '../../domain/days.ts';
 import { floats, type InputShape, type Inputs } from '../../tensor/inputs.ts';
 import { batchNorm, dense } from '../../tensor/layers.ts';
 import { normal, Scope } from '../../tensor/scope.ts';
 import type { Network, Outputs, Plan } from '../architecture.ts';
+import { windowViewer } from '../views/windows.ts';
 import { windowHead } from '../windowed/head.ts';
 import type { Preparation } from '../windowed/preparation.ts';
 import { readingWindows, windowPlanner, type WindowShapes } from '../windowed/reading.ts';
 import { channelCountOf } from '../windowed/windows.ts';
 import { crossAttention, dilatedBlock } from './layers.ts';
-import { DAYS_A_WEEK, logCovariance, triangleSize } from './lie-maps.ts';
+import { logCovariance, triangleSize } from './lie-maps.ts';
 import type { Settings } from './settings.ts';
 
 export { prepare } from '../windowed/preparation.ts';
@@ -76,6 +78,7 @@ export function build(preparation: Preparation, settings: Settings, classCount: 
   return {
     scope,
     ...readingWindows(preparation),
+    viewer: () => windowViewer(preparation, { window, context: true }, [weeks, triangleSize(channels)]),
     plan(questions, shardSize): Plan<Shapes> {
       const windows = planWindows(questions, shardSize);
       const { rows } = windows;

@@ -2,7 +2,6 @@
 // The window reader takes it. This is its extension to a week's covariance.
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 
-export const DAYS_A_WEEK = 7;
 /** Keeps the covariance of an idle week positive definite. */
 const RIDGE = 0.001;
 

@@ -11,9 +11,9 @@ const WORKING_TABLES = {
    */
   standings: `${ABOUT_SOMEONE}, enrolls BOOLEAN, describes BOOLEAN, isParticipant BOOLEAN, downloaded TIMESTAMP,
     enrolled TIMESTAMP, withdrawn TIMESTAMP, outcome VARCHAR, result VARCHAR, grade DOUBLE, isTotal BOOLEAN, lacksTotal BOOLEAN,
-    isUndatedWithdrawal BOOLEAN`,
+    isUndatedWithdrawal BOOLEAN, statedStart DATE`,
   activity: `${ABOUT_SOMEONE}, kind VARCHAR, resource VARCHAR, resourceKind VARCHAR, resourceName VARCHAR,
-    count DOUBLE, seconds INTEGER, isMoodle BOOLEAN`,
+    count DOUBLE, seconds INTEGER, isMoodle BOOLEAN, statement DOUBLE`,
   /** `item` is an assessment's name, without its type. */
   marks: `${ABOUT_SOMEONE}, downloaded TIMESTAMP, assessment VARCHAR, item VARCHAR, score DOUBLE`,
   /** The columns of a wide file of marks, the empty ones too. */
