@@ -8,6 +8,7 @@ import { UserError } from '../../src/domain/errors.ts';
 import { packageFile } from '../../src/runtime/settings.ts';
 import { appTgn } from './app-tgn.ts';
 import type { Bench, Benchmark, Measurement } from './benchmark.ts';
+import { dashboard } from './dashboard.ts';
 import { earlyWarning, kddDefault, nextTerm, parts, peersPart } from './early-warning.ts';
 import { eventFormats } from './event-formats.ts';
 import { exporting } from './export.ts';
@@ -49,6 +50,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   age,
   kdd,
   'mooc-scale': moocScale,
+  dashboard,
   'event-formats': eventFormats,
 };
 

@@ -10,7 +10,7 @@ import { viewAt } from './shell/views.ts';
 import { theme } from './theme.ts';
 
 // The view's code arrives while the server says who is calling.
-void viewAt(location.pathname)?.load();
+void viewAt(location.pathname)?.Component.load();
 await findToken();
 
 createRoot(document.querySelector('#dashboard') as Element).render(

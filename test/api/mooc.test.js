@@ -166,6 +166,20 @@ describe('a model of gender', () => {
       expect(sum(parts.map(({ share }) => share))).toBeCloseTo(1);
   });
 
+  it("sums up its attention as the mean of the learners'", async () => {
+    const { model } =
+      await server.data(`{ model(id: "${gender}") { insights attention(sample: 200) { learnerCount relations { relation share } }
+      dataset { learners(first: 200) { nodes { attention(model: "${gender}") { relations { relation share } } } } } } }`);
+    const each = model.dataset.learners.nodes.flatMap(({ attention }) => attention?.relations ?? []);
+    expect(model.insights).toEqual(['EMBEDDINGS', 'ATTENTION']);
+    expect(model.attention.learnerCount).toBe(PEOPLE);
+    expect(sum(model.attention.relations.map(({ share }) => share))).toBeCloseTo(1);
+    for (const { relation, share } of model.attention.relations)
+      expect(share).toBeCloseTo(
+        sum(each.filter((own) => own.relation === relation).map((own) => own.share)) / PEOPLE,
+      );
+  });
+
   it('raises a rule that a team wrote on it, with its confidence', async () => {
     const rules = [
       {

@@ -1,6 +1,5 @@
-import { Badge, Button, SimpleGrid, Skeleton, Tabs } from '@mantine/core';
+import { Badge, Button, SimpleGrid, Tabs } from '@mantine/core';
 import { ChartScatter } from 'lucide-react';
-import { lazy, Suspense } from 'react';
 import { Link } from 'react-router';
 import { graphql } from '../api/graphql.ts';
 import { usePanelQuery } from '../api/use-panel-query.ts';
@@ -11,12 +10,13 @@ import { Awaited, Page } from '../parts/page.tsx';
 import { dateText, dayName, line, nameOf } from '../parts/wording.ts';
 import { useDataset, useMay } from '../session/session.ts';
 import { useAddress } from '../shell/address.ts';
+import { onDemand } from '../shell/on-demand.tsx';
 import { Activity } from './activity.tsx';
 import { CourseFinder } from './finder.tsx';
 import { Ranking } from './ranking.tsx';
 import { RiskOverTime } from './risk-over-time.tsx';
 
-const Tiers = lazy(() => import('./tiers.tsx'));
+const Tiers = onDemand(() => import('./tiers.tsx'));
 
 const COURSE = graphql(
   `
@@ -52,11 +52,7 @@ export default function CourseView() {
             </Notice>
           );
         const scoring = course.scorings.find(({ day }) => day === integer('day')) ?? course.scorings.at(-1);
-        const tiers = (
-          <Suspense fallback={<Skeleton h={320} aria-busy />}>
-            <Tiers course={course.key} />
-          </Suspense>
-        );
+        const tiers = <Tiers course={course.key} />;
         return (
           <Page
             title={nameOf(course)}
@@ -87,7 +83,7 @@ export default function CourseView() {
               </>
             }
           >
-            <ModelCaution />
+            <ModelCaution isStale={scoring?.stale} />
             <SimpleGrid cols={{ base: 1, md: course.observedUntil === null ? 1 : 2 }}>
               <RiskOverTime query={query} course={course} scoring={scoring} />
               {course.observedUntil !== null && <Activity course={course} />}

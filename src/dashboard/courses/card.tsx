@@ -21,6 +21,7 @@ export const COURSE_RISKS = graphql(`
       id
       day
       date
+      stale
       learnerCount @include(if: $seesLearners)
       risks {
         mean
@@ -47,7 +48,11 @@ export function CourseCard({ course }: { course: CourseRisks }) {
           {nameOf(course)}
         </Anchor>
         <Text size="xs" c="dimmed">
-          {line(course.name !== null && course.key, latest?.day != null && dayName(latest.day))}
+          {line(
+            course.name !== null && course.key,
+            latest?.day != null && dayName(latest.day),
+            latest?.stale && 'Out of date',
+          )}
         </Text>
       </div>
       {risks ? (

@@ -64,7 +64,7 @@ export default function CoursesView() {
       }
       actions={<CourseFinder />}
     >
-      <ModelCaution />
+      <ModelCaution isStale={running.some(({ scorings }) => scorings.at(-1)?.stale)} />
       <Panel
         title="Risk by course"
         hint="At risk means a risk of 50% or more. Each line is the course’s mean risk by week."

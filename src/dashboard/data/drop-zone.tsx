@@ -19,6 +19,7 @@ export function DropZone({ pathFor, limits, onSent, small }: Props) {
   const { run, isRunning, error } = useAction();
   const [sent, setSent] = useState(0);
   const [excess, setExcess] = useState<string | null>(null);
+
   const limitsText = `${countOf(limits.files, 'file')} and ${bytesText(limits.bytes)}`;
 
   const upload = (files: FileWithPath[]) => {

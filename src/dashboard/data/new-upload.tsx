@@ -42,50 +42,52 @@ export function NewUpload() {
     into === 'chosen' && chosen ? chosen.name : name.trim() || freshName(files[0], taken);
   return (
     <Panel title="Import" query={query}>
-      {({ uploadLimits, uploads }) => (
-        <Stack gap="sm">
-          <Group gap="xs" align="start">
-            {chosen && !chosen.simulated && (
-              <SegmentedControl
-                aria-label="Import into"
-                value={into}
-                onChange={setInto}
-                data={[
-                  { value: 'new', label: 'A new dataset' },
-                  { value: 'chosen', label: `Add to ${chosen.name}` },
-                ]}
-              />
-            )}
-            {into === 'new' && (
-              <TextInput
-                aria-label="Name of the new dataset"
-                placeholder="The new dataset’s name (optional)"
-                w={300}
-                maxLength={LONGEST_NAME}
-                value={name}
-                inputWrapperOrder={['input', 'description']}
-                description={
-                  taken.has(name.trim()) && 'That dataset exists, so the files will be added to it.'
-                }
-                onChange={(event) => setName(event.target.value)}
-              />
-            )}
-          </Group>
-          <DropZone
-            limits={uploadLimits}
-            pathFor={(files) => `/uploads?dataset=${encodeURIComponent(datasetFor(files))}`}
-            onSent={(upload) => goTo(linkTo('/data', { upload }))}
-          />
-          {uploads.map(({ id, dataset, createdAt, files }) => (
-            <Text key={id} c="dimmed">
-              Waiting since {timeText(createdAt)}:{' '}
-              <Anchor component={Link} underline="always" to={linkTo('/data', { upload: id })}>
-                {countOf(files.length, 'file')} for {dataset}
-              </Anchor>
-            </Text>
-          ))}
-        </Stack>
-      )}
+      {({ uploadLimits, uploads }) =>
+        uploadLimits && (
+          <Stack gap="sm">
+            <Group gap="xs" align="start">
+              {chosen && !chosen.simulated && (
+                <SegmentedControl
+                  aria-label="Import into"
+                  value={into}
+                  onChange={setInto}
+                  data={[
+                    { value: 'new', label: 'A new dataset' },
+                    { value: 'chosen', label: `Add to ${chosen.name}` },
+                  ]}
+                />
+              )}
+              {into === 'new' && (
+                <TextInput
+                  aria-label="Name of the new dataset"
+                  placeholder="The new dataset’s name (optional)"
+                  w={300}
+                  maxLength={LONGEST_NAME}
+                  value={name}
+                  inputWrapperOrder={['input', 'description']}
+                  description={
+                    taken.has(name.trim()) && 'That dataset exists, so the files will be added to it.'
+                  }
+                  onChange={(event) => setName(event.target.value)}
+                />
+              )}
+            </Group>
+            <DropZone
+              limits={uploadLimits}
+              pathFor={(files) => `/uploads?dataset=${encodeURIComponent(datasetFor(files))}`}
+              onSent={(upload) => goTo(linkTo('/data', { upload }))}
+            />
+            {uploads?.map(({ id, dataset, createdAt, files }) => (
+              <Text key={id} c="dimmed">
+                Waiting since {timeText(createdAt)}:{' '}
+                <Anchor component={Link} underline="always" to={linkTo('/data', { upload: id })}>
+                  {countOf(files.length, 'file')} for {dataset}
+                </Anchor>
+              </Text>
+            ))}
+          </Stack>
+        )
+      }
     </Panel>
   );
 }

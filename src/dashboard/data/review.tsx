@@ -54,7 +54,7 @@ export function Review({ upload: id }: { upload: string }) {
   return (
     <Awaited query={query}>
       {({ upload, uploadLimits }) => {
-        if (!upload)
+        if (!upload || !uploadLimits)
           return (
             <Notice
               title="This upload is gone"

@@ -93,26 +93,28 @@ export function Understood({ upload, additions, files }: Props) {
             </Button>
           }
         >
-          {({ dryRun: { error: stop, courses, report, draftOverrides } }) => (
-            <Stack>
-              <ActionProblem error={error} />
-              {stop && <Problem>{stop}</Problem>}
-              {draftOverrides && (
-                <Group>
-                  <Button
-                    variant="default"
-                    size="xs"
-                    leftSection={<Download size={14} />}
-                    onClick={() => saveFile('overrides.csv', new Blob([draftOverrides]))}
-                  >
-                    Get overrides.csv, to complete and add to the files
-                  </Button>
-                </Group>
-              )}
-              {courses.length > 0 && <Courses courses={courses} />}
-              <Report report={report} isOpen />
-            </Stack>
-          )}
+          {() =>
+            dryRun && (
+              <Stack>
+                <ActionProblem error={error} />
+                {dryRun.error && <Problem>{dryRun.error}</Problem>}
+                {dryRun.draftOverrides && (
+                  <Group>
+                    <Button
+                      variant="default"
+                      size="xs"
+                      leftSection={<Download size={14} />}
+                      onClick={() => saveFile('overrides.csv', new Blob([dryRun.draftOverrides ?? '']))}
+                    >
+                      Get overrides.csv, to complete and add to the files
+                    </Button>
+                  </Group>
+                )}
+                {dryRun.courses.length > 0 && <Courses courses={dryRun.courses} />}
+                <Report report={dryRun.report} isOpen />
+              </Stack>
+            )
+          }
         </Panel>
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 4 }}>
@@ -140,7 +142,7 @@ const FIGURES = {
 } as const;
 const LISTED = 30;
 
-function Courses({ courses }: { courses: ResultOf<typeof DRY_RUN>['dryRun']['courses'] }) {
+function Courses({ courses }: { courses: NonNullable<ResultOf<typeof DRY_RUN>['dryRun']>['courses'] }) {
   const figures = Object.keys(FIGURES) as (keyof typeof FIGURES)[];
   return (
     <Table verticalSpacing={6}>

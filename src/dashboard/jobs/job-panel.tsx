@@ -9,7 +9,7 @@ import { LossCurves } from '../charts/loss-curves.tsx';
 import { Confirmed } from '../parts/confirmed.tsx';
 import { Cautions, Notice, Problem } from '../parts/notice.tsx';
 import { Panel } from '../parts/panel.tsx';
-import { line, networkName, percent, targetName, timeText } from '../parts/wording.ts';
+import { line, modelName, percent, timeText } from '../parts/wording.ts';
 import { useMay } from '../session/session.ts';
 import { useAddress } from '../shell/address.ts';
 import { isActive, type Job, JOB_DETAILS, JOB_SUMMARY, JOB_UPDATED, refreshScreen } from './operations.ts';
@@ -57,14 +57,7 @@ export function JobPanel({ id, next }: { id: string; next?: ReactNode }) {
   return (
     <Panel
       title={job ? JOB_NAMES[job.kind] : 'Job'}
-      hint={
-        job &&
-        line(
-          job.model && `${targetName(job.model)} by ${networkName(job.model.architecture)}`,
-          timeText(job.createdAt),
-          durationOf(job),
-        )
-      }
+      hint={job && line(job.model && modelName(job.model), timeText(job.createdAt), durationOf(job))}
       actions={
         isLive &&
         mayCancel && (

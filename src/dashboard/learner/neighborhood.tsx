@@ -18,6 +18,8 @@ import type { Subject } from './query.ts';
 
 register([GraphChart]);
 
+const LONGEST_LABEL = 16;
+
 interface Props {
   subject: Subject;
   /** A current model that has a graph of learners to explain. */
@@ -36,13 +38,13 @@ export default function Neighborhood({ subject, explainer, isScored }: Props) {
   return (
     <Panel
       title="Neighborhood"
-      hint="Their strongest ties and closest look-alikes, colored by risk. Choose one to open it."
+      hint="Around the learner: their strongest ties and closest look-alikes, colored by risk."
       query={query}
       height={400}
     >
       {({ dataset }) => {
         const center = dataset?.course?.enrollment;
-        if (!center || (center.peers.length === 0 && !center.similar?.length))
+        if (!center || graphOf(center).links.length === 0)
           return (
             <Notice title="No neighbors">
               They have no ties to classmates. Ties come from forum logs, or a table of who works with whom.
@@ -78,32 +80,36 @@ function Graph({ center, day }: { center: Center; day: Subject['day'] }) {
   const option = useMemo(() => {
     const series = {
       type: 'graph',
-      layout: 'force',
-      force: {
-        initLayout: 'circular',
-        layoutAnimation: false,
-        repulsion: 260,
-        edgeLength: [70, 120],
-        gravity: 0.18,
-      },
+      layout: 'none',
+      top: 34,
+      bottom: 34,
+      left: 110,
+      right: 110,
+      preserveAspect: 'contain',
+
       emphasis: { focus: 'adjacency' },
       label: {
         show: true,
-        position: 'bottom',
-        fontSize: 10,
+        fontSize: 11,
         color: ink.text,
-        width: 84,
+        width: 96,
         overflow: 'truncate',
-        formatter: ({ data: { neighbor } }: Drawn) => (neighbor ? nameOf(neighbor.learner) : ''),
+        formatter: ({ data: { neighbor } }: Drawn) =>
+          neighbor && neighbor.id !== center.id ? shortName(neighbor.learner) : '',
       },
       tooltip: { formatter: ({ data: { neighbor } }: Drawn) => (neighbor ? describe(neighbor) : '') },
-      data: nodes.map((neighbor) => {
+      data: nodes.map((neighbor, position) => {
+        // A ring around the learner, on which no two labels collide.
+        const angle = (2 * Math.PI * (position - 0.5)) / (nodes.length - 1);
+        const [x, y] = position === 0 ? [0, 0] : [120 * Math.sin(angle), -100 * Math.cos(angle)];
         const [risk, isCenter] = [neighbor.prediction?.risk, neighbor.id === center.id];
         return {
           name: neighbor.id,
           neighbor,
+          x,
+          y,
           symbolSize: isCenter ? 30 : 16,
-          label: { fontWeight: isCenter ? 700 : 400 },
+          label: { position: Math.abs(x) < 12 ? (y < 0 ? 'top' : 'bottom') : x > 0 ? 'right' : 'left' },
           itemStyle: {
             color: risk == null ? GRAY : riskBand(risk).color,
             borderColor: isCenter ? ink.text : ink.paper,
@@ -152,6 +158,12 @@ function Graph({ center, day }: { center: Center; day: Subject['day'] }) {
       />
     </>
   );
+}
+
+/** Long names often begin alike, and then a key tells more. */
+function shortName(learner: Neighbor['learner']): string {
+  const name = nameOf(learner);
+  return name.length > LONGEST_LABEL && learner.key.length <= LONGEST_LABEL ? learner.key : name;
 }
 
 function describe({ learner, course, prediction }: Neighbor): string {

@@ -21,6 +21,7 @@ export const LEARNER = graphql(
           scorings {
             id
             day
+            stale
             risks {
               mean
             }

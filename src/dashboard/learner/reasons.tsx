@@ -38,7 +38,7 @@ export function Reasons({ subject }: { subject: Subject }) {
   return (
     <Panel
       title="Why"
-      hint="How far each difference from the course moves the risk. These do not add up, and are no proven causes."
+      hint="What moves the model’s risk. The effects do not add up, and are no proven causes."
       query={query}
       height={300}
     >

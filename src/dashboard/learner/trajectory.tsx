@@ -17,6 +17,8 @@ export function Trajectory({
   const model = useDataset().stagedModel;
   if (!model) return null;
   const colorOf = classColors(model);
+  const reached = stages[stages.length - 1].number;
+  const toCome = Array.from({ length: (model.stageCount ?? 0) - reached }, (_, later) => reached + 1 + later);
   return (
     <Panel
       title="Tier by stage"
@@ -59,6 +61,20 @@ export function Trajectory({
                 </Stack>
               );
             })}
+            {toCome.map((number) => (
+              <Stack
+                component="li"
+                key={number}
+                className="course-card"
+                gap={6}
+                style={{ borderStyle: 'dashed' }}
+              >
+                <Text size="xs" c="dimmed">
+                  Stage {number}
+                </Text>
+                <Text c="dimmed">Not scored yet</Text>
+              </Stack>
+            ))}
           </SimpleGrid>
           <Legend items={model.classes.map((label) => ({ label, color: colorOf(label) }))} />
         </>

@@ -1,5 +1,5 @@
-import { Anchor, Badge, Button, SimpleGrid, Skeleton } from '@mantine/core';
-import { Fragment, lazy, Suspense } from 'react';
+import { Anchor, Badge, Button, SimpleGrid } from '@mantine/core';
+import { Fragment } from 'react';
 import { Link } from 'react-router';
 import { usePanelQuery } from '../api/use-panel-query.ts';
 import { FollowUpButton } from '../parts/follow-up-button.tsx';
@@ -9,6 +9,7 @@ import { Awaited, Page } from '../parts/page.tsx';
 import { line, nameOf } from '../parts/wording.ts';
 import { offers, useDataset } from '../session/session.ts';
 import { useAddress } from '../shell/address.ts';
+import { onDemand } from '../shell/on-demand.tsx';
 import { Activity } from './activity.tsx';
 import { Attributes } from './attributes.tsx';
 import { FollowUps } from './follow-ups.tsx';
@@ -19,7 +20,7 @@ import { RiskHistory } from './risk-history.tsx';
 import { Similar } from './similar.tsx';
 import { Trajectory } from './trajectory.tsx';
 
-const Neighborhood = lazy(() => import('./neighborhood.tsx'));
+const Neighborhood = onDemand(() => import('./neighborhood.tsx'));
 
 export default function LearnerView() {
   const { text, integer, linkTo } = useAddress();
@@ -84,7 +85,7 @@ export default function LearnerView() {
             }
             actions={<FollowUpButton enrollment={enrollment} />}
           >
-            <ModelCaution />
+            <ModelCaution isStale={course.scorings.find(({ day }) => day === prediction?.day)?.stale} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               <RiskHistory query={query} course={course} enrollment={enrollment} prediction={prediction} />
               {prediction && <Reasons subject={subject} />}
@@ -93,13 +94,8 @@ export default function LearnerView() {
             </SimpleGrid>
             {enrollment.trajectory.length > 0 && <Trajectory query={query} stages={enrollment.trajectory} />}
             <SimpleGrid cols={{ base: 1, md: 2 }}>
-              <Suspense fallback={<Skeleton h={480} aria-busy />}>
-                <Neighborhood
-                  subject={subject}
-                  explainer={explainer ?? null}
-                  isScored={Boolean(prediction)}
-                />
-              </Suspense>
+              <Neighborhood subject={subject} explainer={explainer ?? null} isScored={Boolean(prediction)} />
+
               {prediction && <Similar subject={subject} />}
               <Attributes subject={keys} />
               <FollowUps query={query} enrollment={enrollment} />

@@ -5,6 +5,7 @@ import { BrushComponent, DataZoomInsideComponent, GridSimpleComponent } from 'ec
 import { type EChartsType, use as register } from 'echarts/core';
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import { GRAY } from '../charts/colors.ts';
 import { EChart } from '../charts/echart.tsx';
 import { chance, countOf, line } from '../parts/wording.ts';
 import type { Columns, PointGroup } from './groups.ts';
@@ -126,11 +127,17 @@ function layersOf(groups: PointGroup[], selected: number[] | null): Layer[] {
     .filter(({ members }) => members.length > 0);
 }
 
+/** An end of an axis, with a little room beside the outermost point. */
+const beyond =
+  (side: 1 | -1) =>
+  ({ min, max }: { min: number; max: number }) =>
+    (side > 0 ? max : min) + side * 0.03 * (max - min || 1);
+
 function optionOf({ x, y, learners, courses, risks }: Columns, layers: Layer[]) {
-  const axis = { type: 'value', show: false, scale: true, boundaryGap: ['3%', '3%'] };
+  const axis = { type: 'value', show: false, min: beyond(-1), max: beyond(1) };
   const isCrowd = x.length >= CROWD;
   return {
-    grid: { top: 8, right: 8, bottom: 8, left: 8 },
+    grid: { top: 40, right: 8, bottom: 8, left: 8 },
     xAxis: axis,
     yAxis: axis,
     dataZoom: ['xAxisIndex', 'yAxisIndex'].map((index) => ({
@@ -156,7 +163,7 @@ function optionOf({ x, y, learners, courses, risks }: Columns, layers: Layer[]) 
       largeThreshold: 0,
       progressive: 0,
       symbolSize: isCrowd ? 3 : 7,
-      itemStyle: { color, opacity: isFaded ? 0.12 : 0.8 },
+      itemStyle: isFaded ? { color: GRAY, opacity: 0.2 } : { color, opacity: 0.8 },
       tooltip: {
         formatter: ({ dataIndex }: { dataIndex: number }) => {
           const position = members[dataIndex];

@@ -30,7 +30,7 @@ export function QualityOverTime({ query, model: { card } }: CardPart) {
         ) : (
           <Chart
             label={`List AUC, from ${text(rows[0])} to ${text(rows[rows.length - 1])}`}
-            height={260}
+            height={310}
             options={{
               marginBottom: 34,
               marginTop: 8,

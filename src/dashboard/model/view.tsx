@@ -5,7 +5,7 @@ import { LossCurves } from '../charts/loss-curves.tsx';
 import { Cautions, NotAllowed, Notice } from '../parts/notice.tsx';
 import { Awaited, Page } from '../parts/page.tsx';
 import { Frame, Panel } from '../parts/panel.tsx';
-import { countOf, line, networkName, targetName, timeText } from '../parts/wording.ts';
+import { countOf, line, modelName, timeText } from '../parts/wording.ts';
 import { offers, useDataset, useMay } from '../session/session.ts';
 import { useAddress } from '../shell/address.ts';
 import { Attention } from './attention.tsx';
@@ -46,7 +46,7 @@ export default function ModelView() {
         const part = { query, model };
         return (
           <Page
-            title={`${targetName(model)} by ${networkName(model.architecture)}`}
+            title={modelName(model)}
             trail={[{ label: 'Models', to: linkTo('/models') }]}
             badges={model.current && <Badge variant="filled">Current</Badge>}
             summary={line(

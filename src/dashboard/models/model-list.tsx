@@ -9,7 +9,7 @@ import { score } from '../jobs/operations.ts';
 import { NeedsModel, SkillBadge } from '../parts/model-note.tsx';
 import { ActionProblem } from '../parts/notice.tsx';
 import { Panel } from '../parts/panel.tsx';
-import { count, line, networkName, targetName, timeText } from '../parts/wording.ts';
+import { count, line, modelName, timeText } from '../parts/wording.ts';
 import { MODEL_SUMMARY, useDataset, useMay } from '../session/session.ts';
 import { useAddress } from '../shell/address.ts';
 
@@ -76,7 +76,7 @@ export function ModelList() {
                     <Table.Td>
                       <Group gap="xs">
                         <Anchor component={Link} fw={500} to={linkTo('/model', { model: model.id })}>
-                          {targetName(model)} by {networkName(model.architecture)}
+                          {modelName(model)}
                         </Anchor>
                         {model.current && <Badge variant="filled">Current</Badge>}
                       </Group>

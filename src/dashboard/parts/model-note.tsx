@@ -20,6 +20,9 @@ export function ModelNote() {
     <Text size="xs" c="dimmed">
       Predictions of “{targetName(model)}” by the {networkName(model.architecture)} model. Its test:{' '}
       {sentenceCase(model.card.skill).toLowerCase()}.{' '}
+      {model.refitted &&
+        model.stageCount === null &&
+        'It has learned from finished courses, so its risks there are no test of it. '}
       <Anchor component={Link} to={linkTo('/model', { model: model.id })} underline="always">
         Model card
       </Anchor>
@@ -27,10 +30,13 @@ export function ModelNote() {
   );
 }
 
-export function ModelCaution() {
+const STALE =
+  'An import has changed the data since these risks were computed. Scoring again, under Models, brings them up to date.';
+
+export function ModelCaution({ isStale }: { isStale?: boolean }) {
   const card = useDataset().currentModel?.card;
-  if (!card || card.skill === 'BETTER_THAN_CHANCE') return null;
-  return <Cautions title="Do not act on these risks alone" lines={[card.verdict]} />;
+  const doubt = card && card.skill !== 'BETTER_THAN_CHANCE' ? card.verdict : null;
+  return <Cautions title="Do not act on these risks alone" lines={[doubt, isStale ? STALE : null]} />;
 }
 
 /** `task` completes "Ask an analyst to …". */

@@ -70,6 +70,12 @@ export function targetName({
   return attribute === null ? sentenceCase(target) : `Attribute “${attribute}”`;
 }
 
+export function modelName(
+  model: Parameters<typeof targetName>[0] & { architecture: Enum<'Architecture'> },
+): string {
+  return `${targetName(model)} (${networkName(model.architecture)})`;
+}
+
 export const UNSCORED: Record<Enum<'UnscoredReason'>, string> = {
   DAY_NOT_SCORED: 'Not scored',
   IMPORTED_LATER: 'Imported after the scoring',

@@ -32,6 +32,7 @@ export const SESSION = graphql(
         updating
         currentModel {
           ...ModelSummary
+          refitted
           card {
             skill
             verdict

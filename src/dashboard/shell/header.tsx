@@ -1,7 +1,6 @@
 import {
   ActionIcon,
   Anchor,
-  
   Group,
   Menu,
   Select,
@@ -19,7 +18,8 @@ import {
   Moon,
   Sun,
   Upload,
-  UserRound } from 'lucide-react';
+  UserRound,
+} from 'lucide-react';
 import { Link } from 'react-router';
 import { sentenceCase } from '../parts/wording.ts';
 import { useChosenDataset, useSession } from '../session/session.ts';

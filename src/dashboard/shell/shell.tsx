@@ -1,13 +1,13 @@
-import { Box, Button, Container, Skeleton } from '@mantine/core';
+import { Box, Button, Container } from '@mantine/core';
 import { Database } from 'lucide-react';
-import { Suspense, useEffect, useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import { Link, Navigate, NavigationType, useLocation, useNavigationType } from 'react-router';
 import { NotAllowed, Notice } from '../parts/notice.tsx';
 import { useChosenDataset, useMay, useSession } from '../session/session.ts';
 import { useAddress } from './address.ts';
 import { Boundary } from './boundary.tsx';
 import { Header } from './header.tsx';
-import { viewAt, VIEWS } from './views.ts';
+import { type View, viewAt, VIEWS } from './views.ts';
 
 const WIDTH = 1400;
 
@@ -50,16 +50,14 @@ export function Shell() {
         style={{ outline: 0 }}
       >
         <Boundary key={subject}>
-          <Suspense fallback={<Skeleton h={320} aria-busy />}>
-            <Admitted view={view} />
-          </Suspense>
+          <Admitted view={view} />
         </Boundary>
       </Container>
     </>
   );
 }
 
-function Admitted({ view }: { view: (typeof VIEWS)['/'] }) {
+function Admitted({ view }: { view: View }) {
   const { datasets } = useSession();
   const { search } = useLocation();
   const dataset = useChosenDataset();
