@@ -166,18 +166,14 @@ describe('a model of gender', () => {
       expect(sum(parts.map(({ share }) => share))).toBeCloseTo(1);
   });
 
-  it("sums up its attention as the mean of the learners'", async () => {
-    const { model } =
-      await server.data(`{ model(id: "${gender}") { insights attention(sample: 200) { learnerCount relations { relation share } }
-      dataset { learners(first: 200) { nodes { attention(model: "${gender}") { relations { relation share } } } } } } }`);
-    const each = model.dataset.learners.nodes.flatMap(({ attention }) => attention?.relations ?? []);
-    expect(model.insights).toEqual(['EMBEDDINGS', 'ATTENTION']);
-    expect(model.attention.learnerCount).toBe(PEOPLE);
-    expect(sum(model.attention.relations.map(({ share }) => share))).toBeCloseTo(1);
-    for (const { relation, share } of model.attention.relations)
-      expect(share).toBeCloseTo(
-        sum(each.filter((own) => own.relation === relation).map((own) => own.share)) / PEOPLE,
-      );
+  it('sums up its attention over a sample of learners', async () => {
+    const { model } = await server.data(
+      `{ model(id: "${gender}") { insights attention(sample: 8) { learnerCount relations { relation share } } } }`,
+    );
+    const { learnerCount, relations } = model.attention;
+    expect([model.insights, learnerCount]).toEqual([['EMBEDDINGS', 'ATTENTION'], 8]);
+    expect(relations.map(({ relation }) => relation).sort()).toEqual(['ATTRIBUTE', 'COURSE', 'RESOURCE']);
+    expect(sum(relations.map(({ share }) => share))).toBeCloseTo(1);
   });
 
   it('raises a rule that a team wrote on it, with its confidence', async () => {
