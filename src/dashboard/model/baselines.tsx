@@ -17,6 +17,7 @@ export function Baselines({
     card: { comparison, top },
   },
 }: CardPart) {
+  if (!comparison) return null;
   return (
     <Panel
       title="Against simpler ways"

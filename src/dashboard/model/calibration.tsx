@@ -12,7 +12,7 @@ export function Calibration({ query, model: { card } }: CardPart) {
   return (
     <Panel
       title="Calibration"
-      hint={`On the diagonal, 30% comes true 3 times in 10. The mean gap is ${decimal(card.overall.ece)}.`}
+      hint={`On the diagonal, 30% comes true 3 times in 10.${card.overall ? ` The mean gap is ${decimal(card.overall.ece)}.` : ''}`}
       query={query}
     >
       {() => (

@@ -10,7 +10,7 @@ export function Verdict({
   query,
   model: { card, split, refitted, stageCount, current, standing, warnings },
 }: CardPart) {
-  const { listAuc, auc, accuracy, precision, recall, brier } = card.overall;
+  const { listAuc, auc, accuracy, precision, recall, brier } = card.overall ?? {};
   const figures = [
     ['List AUC', listAuc, decimal],
     ['AUC of all pairs', auc, decimal],
@@ -50,6 +50,9 @@ export function Verdict({
                 ),
             )}
           </SimpleGrid>
+          {!card.overall && (
+            <Text c="dimmed">The figures are withheld, since so few learners were tested.</Text>
+          )}
           {notes.some(Boolean) && (
             <Text size="xs" c="dimmed">
               {notes.filter(Boolean).join(' ')}

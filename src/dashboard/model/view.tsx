@@ -28,7 +28,7 @@ export default function ModelView() {
   return (
     <Awaited query={query}>
       {({ model }) => {
-        if (!model)
+        if (!model?.dataset)
           return (
             <Notice
               title="There is no such model"
@@ -72,7 +72,7 @@ export default function ModelView() {
             <Fairness {...part} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               {offers(model, 'SHAP') && <Shap model={model.id} />}
-              {offers(model, 'ATTENTION') && <Attention model={model.id} />}
+              {seesCounts && offers(model, 'ATTENTION') && <Attention model={model.id} />}
               {model.history.length > 0 && (
                 <Panel
                   title="Training"

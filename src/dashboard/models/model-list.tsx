@@ -9,6 +9,7 @@ import { score } from '../jobs/operations.ts';
 import { NeedsModel, SkillBadge } from '../parts/model-note.tsx';
 import { ActionProblem } from '../parts/notice.tsx';
 import { Panel } from '../parts/panel.tsx';
+import { Withheld } from '../parts/withheld.tsx';
 import { count, line, modelName, timeText } from '../parts/wording.ts';
 import { MODEL_SUMMARY, useDataset, useMay } from '../session/session.ts';
 import { useAddress } from '../shell/address.ts';
@@ -89,7 +90,7 @@ export function ModelList() {
                       </Text>
                     </Table.Td>
                     <Table.Td>
-                      <Figure estimate={model.card.overall.listAuc} />
+                      {model.card.overall ? <Figure estimate={model.card.overall.listAuc} /> : <Withheld />}
                     </Table.Td>
                     <Table.Td>
                       {model.leak === null ? (
