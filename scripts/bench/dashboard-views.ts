@@ -4,7 +4,7 @@ import { median } from '../../src/numeric/statistics.ts';
 import type { Measurement } from './benchmark.ts';
 import { launchChromium } from './chromium.ts';
 
-/** OULAD's largest. */
+/** One of OULAD's largest. */
 const COURSE = 'FFF-2013J';
 const RUNS = 5;
 const CROWD = 30_000;

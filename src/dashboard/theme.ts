@@ -2,6 +2,8 @@ import { createTheme } from '@mantine/core';
 
 const FONT = '"Inter Variable", system-ui, sans-serif';
 
+const DIALOG = { styles: { title: { fontWeight: 600 } } };
+
 export const theme = createTheme({
   fontFamily: FONT,
   headings: {
@@ -25,6 +27,7 @@ export const theme = createTheme({
   cursorType: 'pointer',
   respectReducedMotion: true,
   components: {
+    Accordion: { styles: { label: { fontSize: 'var(--mantine-font-size-sm)', fontWeight: 500 } } },
     Anchor: { defaultProps: { inherit: true } },
     Badge: {
       defaultProps: {
@@ -39,6 +42,8 @@ export const theme = createTheme({
       },
     },
     CloseButton: { defaultProps: { 'aria-label': 'Close' } },
+    Drawer: DIALOG,
+    Modal: DIALOG,
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: 'right' } },
     Table: { defaultProps: { borderColor: 'var(--line)', verticalSpacing: 'xs' } },
     Text: { defaultProps: { size: 'sm' } },

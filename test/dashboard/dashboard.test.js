@@ -174,6 +174,7 @@ describe('the dashboard', () => {
     await page.getByRole('combobox', { name: '(--key)' }).fill('student');
     await page.getByRole('combobox', { name: '(--course)' }).fill('class');
     await page.keyboard.press('Tab');
+    expect(await page.getByRole('button', { name: 'Import', exact: true }).isDisabled()).toBe(true);
     await page.getByRole('button', { name: 'Read again' }).click();
     await panel(page, 'What was understood').getByRole('cell', { name: course }).waitFor();
     await expectSound(page);
@@ -316,7 +317,7 @@ describe('the dashboard', () => {
       'Models',
     ]);
     expect(await panel(page, 'Risk by course').innerText()).not.toContain(FINISHED);
-    await panel(page, 'Risk by course').getByRole('link').first().click();
+    await page.getByRole('link', { name: 'Simulated course 1, term 2' }).click();
     await panel(page, 'Learners by risk').getByRole('row').getByRole('link').first().click();
     await panel(page, 'Neighborhood').getByText('the Social GCN model leans on').waitFor();
     await expectSound(page);

@@ -41,10 +41,12 @@ export function Flow({ stages, transitions, colorOf, onChoose }: Props) {
     const linked = new Set(links.flatMap(({ source, target }) => [source, target]));
     const nodes = stages.flatMap(({ number, shares }, depth) =>
       shares
-        .filter(({ label }) => linked.has(nodeName(number, label)))
+        .filter(({ label, learners }) => Boolean(learners) || linked.has(nodeName(number, label)))
         .map(({ label, learners }) => ({
           name: nodeName(number, label),
           tier: label,
+          // Else a tier would seem to shrink where its moves are withheld.
+          value: learners ?? 0,
           text: `${label}: ${learners === null ? 'withheld' : countOf(learners, 'learner')}`,
           depth,
           itemStyle: { color: colorOf(label) },
@@ -90,7 +92,7 @@ export function Flow({ stages, transitions, colorOf, onChoose }: Props) {
       </Group>
       {transitions.some(({ cells }) => cells.some(({ withheld }) => withheld)) && (
         <Text size="xs" c="dimmed" mt="xs">
-          Withheld moves are not drawn.
+          Withheld moves and tiers are not drawn, so a gap does not mean that nobody moved.
         </Text>
       )}
     </>

@@ -84,7 +84,7 @@ export default function Tiers({ course }: { course: string }) {
           >
             {() => (
               <>
-                <SimpleGrid cols={{ base: 1, sm: 2, lg: transitions.length % 3 === 0 ? 3 : 2 }} spacing="xl">
+                <SimpleGrid cols={{ base: 1, md: 2, lg: transitions.length % 3 === 0 ? 3 : 2 }} spacing="xl">
                   {transitions.map(({ fromStage, toStage, cells: own }) => (
                     <HeatTable
                       key={fromStage}

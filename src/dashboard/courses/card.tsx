@@ -63,8 +63,8 @@ export function CourseCard({ course }: { course: CourseRisks }) {
             </Text>{' '}
             {latest.learnerCount != null && `of ${count(latest.learnerCount)} `}at risk
           </Text>
-          {!course.finished && Boolean(risks.newlyAtRisk) && (
-            <Text size="xs" fw={500} c="var(--worse)">
+          {Boolean(risks.newlyAtRisk) && (
+            <Text size="xs" fw={500} c={course.finished ? 'dimmed' : 'var(--worse)'}>
               {seesLearners ? (
                 <Anchor
                   component={Link}

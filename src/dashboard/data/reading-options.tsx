@@ -8,7 +8,6 @@ import {
   Textarea,
   TextInput,
 } from '@mantine/core';
-import { useState } from 'react';
 import type { graphql } from '../api/graphql.ts';
 import { Frame } from '../parts/panel.tsx';
 
@@ -31,12 +30,15 @@ interface Props {
   /** To suggest. */
   columns: string[];
   draftMapping: string | null;
-  onApply: (reading: Reading) => void;
+  reading: Reading;
+  /** Whether the files have been read in this way. */
+  isApplied: boolean;
+  onChange: (reading: Reading) => void;
+  onApply: () => void;
 }
 
-export function ReadingOptions({ columns, draftMapping, onApply }: Props) {
-  const [reading, setReading] = useState<Reading>({});
-  const set = (change: Reading) => setReading({ ...reading, ...change });
+export function ReadingOptions({ columns, draftMapping, reading, isApplied, onChange, onApply }: Props) {
+  const set = (change: Reading) => onChange({ ...reading, ...change });
   const names = [...new Set(columns)];
   return (
     <Frame
@@ -46,7 +48,7 @@ export function ReadingOptions({ columns, draftMapping, onApply }: Props) {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          onApply(reading);
+          onApply();
         }}
       >
         <Stack gap="xs">
@@ -107,7 +109,7 @@ export function ReadingOptions({ columns, draftMapping, onApply }: Props) {
               </Accordion.Panel>
             </Accordion.Item>
           </Accordion>
-          <Button type="submit" variant="default">
+          <Button type="submit" variant={isApplied ? 'default' : 'filled'}>
             Read again
           </Button>
         </Stack>

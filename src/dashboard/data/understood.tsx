@@ -61,6 +61,8 @@ export function Understood({ upload, additions, files }: Props) {
   const { linkTo, goTo } = useAddress();
   const exists = useSession().datasets.some(({ name }) => name === upload.dataset);
   const [reading, setReading] = useState<Reading>({});
+  const [edited, setEdited] = useState(reading);
+  const isApplied = edited === reading;
   const input = { upload: upload.id, ...reading };
   const query = usePanelQuery(DRY_RUN, { input }, { cached: false });
   const readAgain = useEffectEvent(query.retry);
@@ -74,7 +76,7 @@ export function Understood({ upload, additions, files }: Props) {
     goTo(linkTo('/data', { upload: upload.id, job: data?.importUpload.id }));
   };
   const dryRun = query.data?.dryRun;
-  const isSound = !query.isWaiting && !query.error && dryRun?.error === null;
+  const isSound = isApplied && !query.isWaiting && !query.error && dryRun?.error === null;
   return (
     <>
       <Grid.Col span={{ base: 12, md: 8 }}>
@@ -83,9 +85,11 @@ export function Understood({ upload, additions, files }: Props) {
           query={query}
           height={320}
           hint={
-            query.isWaiting
-              ? 'Reading the files. Nothing is stored yet.'
-              : `Nothing is stored yet. Importing ${exists ? 'adds this to' : 'creates'} the dataset “${upload.dataset}”.`
+            !isApplied
+              ? 'The options have changed. Read the files again to import them.'
+              : query.isWaiting
+                ? 'Reading the files. Nothing is stored yet.'
+                : `Nothing is stored yet. Importing ${exists ? 'adds this to' : 'creates'} the dataset “${upload.dataset}”.`
           }
           actions={
             <Button disabled={!isSound} loading={isRunning} onClick={() => run(start)}>
@@ -121,7 +125,10 @@ export function Understood({ upload, additions, files }: Props) {
         <Stack>
           {files}
           <ReadingOptions
-            onApply={setReading}
+            reading={edited}
+            isApplied={isApplied}
+            onChange={setEdited}
+            onApply={() => setReading(edited)}
             draftMapping={dryRun?.draftMapping ?? null}
             columns={
               dryRun?.report.files.flatMap(({ columns }) => columns?.map(({ name }) => name) ?? []) ?? []

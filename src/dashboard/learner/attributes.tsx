@@ -2,6 +2,7 @@ import { Badge, Group, Table } from '@mantine/core';
 import { Lock, Sparkles } from 'lucide-react';
 import { graphql } from '../api/graphql.ts';
 import { usePanelQuery } from '../api/use-panel-query.ts';
+import { SkillBadge } from '../parts/model-note.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { chance } from '../parts/wording.ts';
@@ -27,6 +28,12 @@ const ATTRIBUTES = graphql(`
               name
               value
               confidence
+              model {
+                id
+                card {
+                  skill
+                }
+              }
             }
           }
         }
@@ -68,7 +75,14 @@ export function Attributes({ subject }: { subject: Keys }) {
           })),
           ...(enrollment?.learner.inferredAttributes ?? []).map((each) => ({
             ...each,
-            mark: <InferredBadge confidence={each.confidence} />,
+            mark: (
+              <Group gap={6}>
+                <InferredBadge confidence={each.confidence} />
+                {each.model.card.skill !== 'BETTER_THAN_CHANCE' && (
+                  <SkillBadge skill={each.model.card.skill} />
+                )}
+              </Group>
+            ),
           })),
         ];
         if (rows.length === 0)

@@ -135,7 +135,7 @@ function Graph({ center, day }: { center: Center; day: Subject['day'] }) {
     <>
       <EChart
         label={`A graph of ${nodes.map(describe).join('; ')}`}
-        height={360}
+        height={400}
         option={option}
         onClick={(event) => {
           const { neighbor } = (event as Drawn).data;

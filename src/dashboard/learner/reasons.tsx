@@ -38,7 +38,7 @@ export function Reasons({ subject }: { subject: Subject }) {
   return (
     <Panel
       title="Why"
-      hint="What moves the model’s risk. The effects do not add up, and are no proven causes."
+      hint="What moves the model’s risk, strongest first. These do not add up, and are no proven causes. Near 0 or 100%, even a strong reason is worth few points."
       query={query}
       height={300}
     >

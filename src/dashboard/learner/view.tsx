@@ -55,7 +55,7 @@ export default function LearnerView() {
         );
         return (
           <Page
-            title={nameOf(learner)}
+            title={learner.name ?? `Learner ${learner.key}`}
             trail={[
               { label: 'Courses', to: linkTo('/') },
               { label: nameOf(course), to: linkTo('/course', { course: course.key, day: integer('day') }) },

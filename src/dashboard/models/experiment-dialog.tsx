@@ -46,14 +46,15 @@ function Form() {
   const [others, setOthers] = useState<Enum<'Architecture'>[]>(['LOGISTIC']);
   const [folds, setFolds] = useState<number | undefined>(5);
   const [experiment] = useMutation(EXPERIMENT);
+  const title = KINDS.find(({ value }) => value === kind)?.label;
   const variants = kind === 'COMPARE' ? others.map((architecture) => ({ architecture })) : null;
   return (
     <JobForm
       label="Run"
       note="Each variant is trained once for each fold. No model is stored."
       start={async () =>
-        (await experiment({ variables: { input: { dataset, ...recipe, kind, folds, variants } } })).data
-          ?.experiment.id
+        (await experiment({ variables: { input: { dataset, ...recipe, kind, title, folds, variants } } }))
+          .data?.experiment.id
       }
     >
       <Select label="Question" data={KINDS} value={kind} onChange={(value) => value && setKind(value)} />

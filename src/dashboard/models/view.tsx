@@ -15,7 +15,7 @@ export default function ModelsView() {
   return (
     <Page
       title="Models"
-      summary="Each is tested on learners that it never saw. The current model of a target gives its predictions."
+      summary="Each is tested on enrollments that it was not trained on. The current model of a target gives its predictions."
       actions={
         mayTrain && (
           <>
