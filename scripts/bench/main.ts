@@ -15,6 +15,7 @@ import { exporting } from './export.ts';
 import { firstRun } from './first-run.ts';
 import { aMtgcn, socialGcn } from './graph-speed.ts';
 import { growth } from './growth.ts';
+import { kills } from './kills.ts';
 import { monday } from './monday.ts';
 import { age, gender, kdd } from './mooc-quality.ts';
 import { moocScale } from './mooc-scale.ts';
@@ -52,6 +53,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'mooc-scale': moocScale,
   dashboard,
   'event-formats': eventFormats,
+  kills,
 };
 
 program

@@ -26,6 +26,7 @@ import {
   EnrollmentInterventionsResolver,
   RulesResolver,
 } from './intervention/resolver.ts';
+import { JobHistoryResolver } from './job/history-resolver.ts';
 import { JobResolver } from './job/resolver.ts';
 import { LearnerResolver } from './learner/resolver.ts';
 import { ModelInsightsResolver } from './model/insights.ts';
@@ -60,6 +61,7 @@ const unguarded = buildSchemaSync({
     PredictionStalenessResolver,
     ModelResolver,
     JobResolver,
+    JobHistoryResolver,
     ...EXPERIMENT_RESOLVERS,
     ErasureResolver,
     UploadResolver,
