@@ -295,13 +295,18 @@ describe('the dashboard', () => {
     expect(problems).toEqual([]);
   });
 
-  it('cancels a job', async () => {
-    const { page, problems } = await browser.open(address('/models', { try: 'yes', token: tokens.analyst }));
-    await page.getByRole('button', { name: 'Run', exact: true }).click();
+  it('draws the losses of a training while it runs, and cancels it', async () => {
+    const { page, problems } = await browser.open(
+      address('/models', { train: 'FAIL', token: tokens.analyst }),
+    );
+    await page.getByRole('button', { name: 'More settings' }).click();
+    await page.getByLabel('epochs').fill('1000');
+    await page.keyboard.press('Enter');
+    await page.getByRole('img', { name: /^Loss over/ }).waitFor();
     await page.getByRole('button', { name: 'Cancel' }).click();
     await page.getByRole('button', { name: 'Yes' }).click();
-    await panel(page, 'Experiment').getByText('Cancelled').waitFor();
-    expect((await read('jobs { kind state }')).jobs[0]).toEqual({ kind: 'EXPERIMENT', state: 'CANCELLED' });
+    await panel(page, 'Training').getByText('Cancelled').waitFor();
+    expect((await read('jobs { kind state }')).jobs[0]).toEqual({ kind: 'TRAIN', state: 'CANCELLED' });
     expect(problems).toEqual([]);
   });
 

@@ -14,7 +14,14 @@ import { type Connection, connectionOf, PageArgs, pageSize, readCursor, sliceOf 
 import { type Pin, viewOf } from '../prediction/lookup.ts';
 import { MoveFilter, TransitionFilter } from '../stage/type.ts';
 import { NewlyAtRiskFilter, ShortlistRuleInput } from '../warning/type.ts';
-import { filtersByRisk, inOrderOfKey, NO_RISKS, type RiskSource, selectEnrollments } from './selection.ts';
+import {
+  type Filters,
+  filtersByRisk,
+  inOrderOfKey,
+  NO_RISKS,
+  type RiskSource,
+  selectEnrollments,
+} from './selection.ts';
 
 const EnrollmentOrder = enumType('EnrollmentOrder', 'The order of a list of enrollments.', {
   LEARNER: "By the learner's key, then the course's.",
@@ -119,7 +126,7 @@ export async function listEnrollments(
   if (after && source.view) await load.knownModel(source.view.model);
 
   const found = args.search ? await searchLearners(services.database, dataset, args.search) : null;
-  const filters = { ...args, among: found && new Set(found) };
+  const filters = { ...(args as Filters), among: found && new Set(found) };
   const { ranked, shortlist } = await selectEnrollments(load, dataset, courses, source, filters);
   const sorted = readsRisks && !isByRisk ? inOrderOfKey(ranked) : ranked;
   const pin = source.view ? { view: source.view, isDefault: args.model == null } : undefined;

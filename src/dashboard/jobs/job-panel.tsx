@@ -1,4 +1,4 @@
-import { useApolloClient, useMutation, useSubscription } from '@apollo/client/react';
+import { skipToken, useApolloClient, useMutation, useSubscription } from '@apollo/client/react';
 import { Button, Group, Progress, Stack, Text } from '@mantine/core';
 import { usePrevious } from '@mantine/hooks';
 import { type ReactNode, useEffect } from 'react';
@@ -46,7 +46,7 @@ export function JobPanel({ id, next }: { id: string; next?: ReactNode }) {
   const job = query.data?.job;
   const isLive = job ? isActive(job) : false;
   // Each event lands in the cache, and so in `job`.
-  useSubscription(JOB_UPDATED, { variables: { id }, skip: !isLive, ignoreResults: true });
+  useSubscription(JOB_UPDATED, isLive ? { variables: { id }, ignoreResults: true } : skipToken);
   const hasJustEnded = usePrevious(isLive) === true && !isLive;
   useEffect(() => {
     if (hasJustEnded) void refreshScreen(client);

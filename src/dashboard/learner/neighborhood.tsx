@@ -53,6 +53,11 @@ export default function Neighborhood({ subject, explainer, isScored }: Props) {
         return (
           <>
             <Graph center={center} day={subject.day} />
+            {center.peers.length > 0 && (
+              <Text size="xs" c="dimmed" mt="xs">
+                Tied to <Names neighbors={center.peers.flatMap(({ enrollment }) => enrollment ?? [])} />.
+              </Text>
+            )}
             <Explanation center={center} explainer={explainer} />
           </>
         );
@@ -185,16 +190,21 @@ function Explanation({ center, explainer }: { center: Center; explainer: ModelSu
     <Text size="xs" c="dimmed" mt="xs">
       For “{explanation.label}”, the {networkName(explainer.architecture)} model leans on{' '}
       {peers.length === 0 && 'no tie in particular'}
-      {peers.map(({ id, learner, course }, position) => (
-        <Fragment key={id}>
-          {position > 0 && ', '}
-          <u>
-            <LearnerLink learner={learner} course={course.key} />
-          </u>
-        </Fragment>
-      ))}
-      . Without the ties and features that the explainer names, its probability changes by{' '}
-      {points(-explanation.fidelity)}; without as many random ones, by {points(-explanation.randomFidelity)}.
+      <Names neighbors={peers} />. Without the ties and features that the explainer names, its probability
+      changes by {points(-explanation.fidelity)}; without as many random ones, by{' '}
+      {points(-explanation.randomFidelity)}.
     </Text>
   );
+}
+
+/** The graph is a canvas, so these are how a keyboard reaches its learners. */
+function Names({ neighbors }: { neighbors: Neighbor[] }) {
+  return neighbors.map(({ id, learner, course }, position) => (
+    <Fragment key={id}>
+      {position > 0 && ', '}
+      <u>
+        <LearnerLink learner={learner} course={course.key} />
+      </u>
+    </Fragment>
+  ));
 }

@@ -31,7 +31,7 @@ export function RiskHistory({
   return (
     <Panel
       title="Risk"
-      hint={history.length > 0 && 'Each week’s risk rests only on what was known by then.'}
+      hint={history.length > 0 && 'Each week’s risk reads only what had happened by then.'}
       query={query}
     >
       {() => {

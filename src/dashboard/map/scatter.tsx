@@ -67,7 +67,7 @@ export function Scatter({ columns, groups, selected, onSelect }: Props) {
       <EChart
         merge
         label={`A map of ${countOf(columns.x.length, 'enrollment')}. The buttons below it list each color's learners.`}
-        height="max(420px, 100dvh - 400px)"
+        height="clamp(420px, 100dvh - 400px, 62vw)"
         option={option}
         onReady={setChart}
         onClick={({ seriesIndex = 0, dataIndex }) => onSelect([layers[seriesIndex].members[dataIndex]])}

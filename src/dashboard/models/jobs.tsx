@@ -43,17 +43,14 @@ export function Jobs({ children, beside }: { children: ReactNode; beside: ReactN
       ...unseen,
       ...seen.filter((id, age) => age === 0 || jobs.some((job) => job.id === id && isActive(job))),
     ]);
-  const open = [...new Set([text('job') ?? [], seen].flat())];
+  const asked = text('job');
+  const open = asked === null || seen.includes(asked) ? seen : [asked, ...seen];
 
   return (
     <>
-      {open.length > 0 && (
-        <SimpleGrid cols={{ base: 1, md: Math.min(2, open.length) }}>
-          {open.map((id) => (
-            <JobPanel key={id} id={id} />
-          ))}
-        </SimpleGrid>
-      )}
+      {open.map((id) => (
+        <JobPanel key={id} id={id} />
+      ))}
       {children}
       <SimpleGrid cols={{ base: 1, md: 2 }}>
         <Panel title="Latest jobs" query={query}>
