@@ -299,8 +299,11 @@ describe('the dashboard', () => {
     const { page, problems } = await browser.open(
       address('/models', { train: 'FAIL', token: tokens.analyst }),
     );
+    await page.getByRole('combobox', { name: 'Network' }).click();
+    await page.getByRole('option', { name: 'Early warning' }).click();
     await page.getByRole('button', { name: 'More settings' }).click();
-    await page.getByLabel('epochs').fill('1000');
+    await page.getByLabel('patience', { exact: true }).fill('1000');
+    await page.getByLabel('epochs', { exact: true }).fill('1000');
     await page.keyboard.press('Enter');
     await page.getByRole('img', { name: /^Loss over/ }).waitFor();
     await page.getByRole('button', { name: 'Cancel' }).click();

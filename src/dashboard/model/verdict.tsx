@@ -8,7 +8,7 @@ import type { CardPart } from './query.ts';
 
 export function Verdict({
   query,
-  model: { card, split, refitted, stageCount, current, standing, warnings },
+  model: { card, split, refitted, stageCount, attribute, current, standing, warnings },
 }: CardPart) {
   const { listAuc, auc, accuracy, precision, recall, brier } = card.overall ?? {};
   const figures = [
@@ -21,9 +21,10 @@ export function Verdict({
   ] as const;
   const notes = [
     split &&
-      `${split.description} That is ${count(split.test)} enrollments, after ${count(split.training)} for training and ${count(split.validation)} for validation.`,
+      `${split.description} That is ${count(split.test)} ${attribute === null ? 'enrollments' : 'learners'}, after ${count(split.training)} for training and ${count(split.validation)} for validation.`,
     refitted &&
       stageCount === null &&
+      attribute === null &&
       'It was then trained again on all labelled enrollments, so its predictions for finished courses are no test of it.',
     !current && standing?.reason,
     ...(warnings ?? []),

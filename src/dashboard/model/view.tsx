@@ -1,4 +1,4 @@
-import { Badge, Button, SimpleGrid } from '@mantine/core';
+import { Badge, Button, Grid, SimpleGrid } from '@mantine/core';
 import { Link, Navigate } from 'react-router';
 import { usePanelQuery } from '../api/use-panel-query.ts';
 import { LossCurves } from '../charts/loss-curves.tsx';
@@ -44,6 +44,8 @@ export default function ModelView() {
         if (model.dataset.name !== dataset)
           return <Navigate replace to={linkTo('/model', { dataset: model.dataset.name, model: model.id })} />;
         const part = { query, model };
+        // Many classes need a whole row for their matrix.
+        const width = model.classes.length > 4 ? 6 : 4;
         return (
           <Page
             title={modelName(model)}
@@ -59,14 +61,20 @@ export default function ModelView() {
             <Cautions title="These figures flatter the model" lines={[model.leak]} />
             <Verdict {...part} />
             {seesCounts && (
-              <SimpleGrid cols={{ base: 1, sm: 2, lg: model.classes.length > 5 ? 2 : 3 }}>
-                <Roc {...part} />
-                <Calibration {...part} />
-                <Confusion {...part} />
-              </SimpleGrid>
+              <Grid>
+                <Grid.Col display="grid" span={{ base: 12, sm: 6, lg: width }}>
+                  <Roc {...part} />
+                </Grid.Col>
+                <Grid.Col display="grid" span={{ base: 12, sm: 6, lg: width }}>
+                  <Calibration {...part} />
+                </Grid.Col>
+                <Grid.Col display="grid" span={{ base: 12, lg: width === 4 ? 4 : 12 }}>
+                  <Confusion {...part} />
+                </Grid.Col>
+              </Grid>
             )}
-            <SimpleGrid cols={{ base: 1, md: 2 }}>
-              <QualityOverTime {...part} />
+            <SimpleGrid cols={{ base: 1, md: model.attribute === null ? 2 : 1 }}>
+              {model.attribute === null && <QualityOverTime {...part} />}
               <Baselines {...part} />
             </SimpleGrid>
             <Fairness {...part} />
@@ -76,7 +84,7 @@ export default function ModelView() {
               {model.history.length > 0 && (
                 <Panel
                   title="Training"
-                  hint={`The weights of epoch ${model.bestEpoch} were kept${model.stageCount ? ' for the last stage' : ''}.`}
+                  hint={`The weights of epoch ${model.bestEpoch} were kept${model.history[0].stage ? ' for the last stage' : ''}.`}
                   query={query}
                 >
                   {() => <LossCurves history={model.history} />}
@@ -84,7 +92,7 @@ export default function ModelView() {
               )}
               {!seesCounts && (
                 <Frame title="ROC, calibration and confusion">
-                  <NotAllowed what="What counts the learners of every course" />
+                  <NotAllowed what="This part of the card" />
                 </Frame>
               )}
             </SimpleGrid>
