@@ -101,6 +101,8 @@ describe('every field', () => {
       'Query.datasets': null,
       'Query.upload': 'id: "none"',
       'Query.dryRun': null,
+      // Only RA-HGN has it, and the model above is another.
+      'Model.attention': null,
       'Dataset.course': `key: "${own.key}"`,
       'Dataset.learner': `key: "${pupil}"`,
       'Dataset.resource': `key: "${own.resources[0].key}"`,
