@@ -11,7 +11,7 @@ import { enumType } from '../enums.ts';
 import { FollowUpFilter } from '../follow-up/type.ts';
 import { type Loaders, required } from '../loaders.ts';
 import { type Connection, connectionOf, PageArgs, pageSize, readCursor, sliceOf } from '../pagination.ts';
-import { type Pin, viewOf } from '../prediction/lookup.ts';
+import { type Pin, requireIntact, viewOf } from '../prediction/lookup.ts';
 import { MoveFilter, TransitionFilter } from '../stage/type.ts';
 import { NewlyAtRiskFilter, ShortlistRuleInput } from '../warning/type.ts';
 import {
@@ -122,8 +122,7 @@ export async function listEnrollments(
     ? (after?.rankedBy ??
       after?.filteredBy ?? { view: await viewOf(load, dataset, args.model), day: args.day ?? null })
     : NO_RISKS;
-  // A cursor may have outlived its model.
-  if (after && source.view) await load.knownModel(source.view.model);
+  if (after && source.view) await requireIntact(load, source.view);
 
   const found = args.search ? await searchLearners(services.database, dataset, args.search) : null;
   const filters = { ...(args as Filters), among: found && new Set(found) };
