@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import { buildSchemaSync, type PubSub } from 'type-graphql';
 import { guarded } from './access/guard.ts';
 import { AccessResolver } from './access/resolver.ts';
+import { ModelAttentionResolver } from './attention/overall.ts';
 import {
   AttentionResolver,
   EnrollmentAttentionResolver,
@@ -28,10 +29,12 @@ import {
 import { JobHistoryResolver } from './job/history-resolver.ts';
 import { JobResolver } from './job/resolver.ts';
 import { LearnerResolver } from './learner/resolver.ts';
+import { ModelInsightsResolver } from './model/insights.ts';
 import { ModelResolver } from './model/resolver.ts';
 import { NodeResolver } from './node/resolver.ts';
 import { CourseTiesResolver, EnrollmentPeersResolver } from './peer/resolver.ts';
 import { ScoringResolver } from './prediction/resolver.ts';
+import { ProjectionColumnsResolver } from './projection/columns.ts';
 import { PredictionStalenessResolver, ScoringStalenessResolver } from './prediction/staleness.ts';
 import { CourseProjectionResolver, DatasetProjectionResolver } from './projection/resolver.ts';
 import { CourseShapResolver, EnrollmentShapResolver, ModelShapResolver } from './shap/resolver.ts';
@@ -40,6 +43,7 @@ import { OtherResourceType } from './resource/type.ts';
 import { EnrollmentUsesResolver, LearnerUsesResolver } from './resource/user-resolver.ts';
 import { SchoolResolver } from './school/resolver.ts';
 import { MatchResolver, SimilarEnrollmentsResolver, SimilarLearnersResolver } from './similarity/resolver.ts';
+import { StagedModelResolver } from './stage/model-resolver.ts';
 import { CourseStagesResolver, StageResolver, TrajectoryResolver } from './stage/resolver.ts';
 import { ImportReportResolver, UploadResolver } from './upload/resolver.ts';
 import { ShortlistResolver, WarningResolver } from './warning/resolver.ts';
@@ -81,6 +85,10 @@ const unguarded = buildSchemaSync({
     ExplanationResolver,
     CourseProjectionResolver,
     DatasetProjectionResolver,
+    ProjectionColumnsResolver,
+    ModelInsightsResolver,
+    ModelAttentionResolver,
+    StagedModelResolver,
     EnrollmentAttentionResolver,
     LearnerAttentionResolver,
     AttentionResolver,

@@ -11,6 +11,7 @@ import { startApollo } from './apollo.ts';
 import { contextFactory } from './context.ts';
 import { exportRouter } from './export/router.ts';
 import { admission, type Admit, contextOf } from './http/admission.ts';
+import { dashboardRouter } from './http/dashboard.ts';
 import { explainFailure } from './http/failures.ts';
 import { perimeter } from './http/perimeter.ts';
 import { playgroundRouter } from './http/playground.ts';
@@ -32,7 +33,7 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-/** Serves `/graphql`, over HTTP and WebSocket, with `/uploads`, `/export` and `/playground`. `token` is the owner's. */
+/** Serves `/graphql`, over HTTP and WebSocket, `/uploads`, `/export` and the pages. `token` is the owner's. */
 export async function startServer(
   services: Services,
   { port, token, ...overrides }: { port: number; token: string } & Partial<ServerSettings>,
@@ -58,6 +59,7 @@ export async function startServer(
     .use(healthRouter(obstacleFinder(services)))
     .get('/metrics', monitor.scraping(admit, metricsToken()))
     .use(perimeter(settings))
+    .use(dashboardRouter())
     .use(playgroundRouter())
     .use(
       '/graphql',

@@ -166,6 +166,16 @@ describe('a model of gender', () => {
       expect(sum(parts.map(({ share }) => share))).toBeCloseTo(1);
   });
 
+  it('sums up its attention over a sample of learners', async () => {
+    const { model } = await server.data(
+      `{ model(id: "${gender}") { insights attention(sample: 8) { learnerCount relations { relation share } } } }`,
+    );
+    const { learnerCount, relations } = model.attention;
+    expect([model.insights, learnerCount]).toEqual([['EMBEDDINGS', 'ATTENTION'], 8]);
+    expect(relations.map(({ relation }) => relation).sort()).toEqual(['ATTRIBUTE', 'COURSE', 'RESOURCE']);
+    expect(sum(relations.map(({ share }) => share))).toBeCloseTo(1);
+  });
+
   it('raises a rule that a team wrote on it, with its confidence', async () => {
     const rules = [
       {

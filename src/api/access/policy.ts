@@ -32,7 +32,8 @@ export const TYPES: Partial<Record<Permission, string[]>> = {
     Learner Attribute InferredAttribute Enrollment Submission Use Viewing FollowUp Shortlist ExpectedPrecision
     Prediction ClassProbability Reason Stage SimilarLearner SharedTrait Peer LayerTie Projection ProjectedPoint
     Explanation InfluentialFeature InfluentialPeer Attention RelationAttention NeighborAttention
-    Shap ShapValue OverallShap EventImportance Intervention InterventionFact InterventionTally`),
+    Shap ShapValue OverallShap EventImportance Intervention InterventionFact InterventionTally
+    MedianActivity ProjectionColumns OverallAttention RelationShare`),
   EVERY_LEARNER: words(`
     ImportReport FileReport ColumnReport SkippedRows Split CourseSplit ClassSplit ClassScores ReliabilityBin RocPoint`),
   MODELS: words(`
@@ -84,7 +85,7 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Dataset: {
     ...each(
       `id name simulated updating primaryTarget lastImport course courses learner learners enrollments projection
-       resource resources videos concept concepts school schools models currentModel jobs experiments interventionRules`,
+       resource resources videos concept concepts school schools models currentModel stagedModel jobs experiments interventionRules`,
       AS_ITS_TYPES,
     ),
     counts: { narrow: narrowing.ownCounts },
@@ -94,7 +95,7 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Course: {
     ...each(
       `id key name start end observedUntil finished catalogued about prerequisites fields tieLayers embedding
-       resources videos concepts schools enrollment enrollments scorings stages projection shap`,
+       resources videos concepts schools enrollment enrollments scorings stages projection shap medianActivity`,
       AS_ITS_TYPES,
     ),
     activity: { ...forOutsiders(withholding.activityWithheld), check: withholding.requireWeeks },
@@ -121,14 +122,15 @@ export const FIELDS: Partial<Record<string, Partial<Record<string, Rule>>>> = {
   Model: {
     ...each(
       `id architecture target attribute classes adverseClasses decisionWeights cuts stageCount day seed settings
-       device parameterCount cohort split history bestEpoch refitted leak createdAt current standing card shap`,
+       device parameterCount cohort split history bestEpoch refitted leak createdAt current standing card shap
+       insights scoredCourseCount`,
       AS_ITS_TYPES,
     ),
     dataset: { narrow: narrowing.ownDataset },
     ...each('metrics majorityBaseline', overAllCourses(withholding.ofLargeTest)),
     ...each('metricsByDay metricsByStage', overAllCourses(withholding.ofEnoughLearners)),
     courses: { narrow: narrowing.ownCourseKeys },
-    ...each('warnings metricsByCourseCount', { needs: 'EVERY_LEARNER' }),
+    ...each('warnings metricsByCourseCount attention', { needs: 'EVERY_LEARNER' }),
   },
   ModelCard: {
     ...each('skill verdict courses classes calibrations reliability', AS_ITS_TYPES),

@@ -113,7 +113,9 @@ function sizeOf({ schema, document, operation, variables }: Operation): Size {
     const isList = isListType(getNullableType(field.type)) && !isLeafType(getNamedType(field.type));
     const args = getArgumentValues(field, node, coerced);
     const length = 'first' in args ? pageLength(args) : isList ? (LENGTHS[name] ?? USUAL_LENGTH) : 1;
-    const work = (WORK[name] ?? 1) * (name === 'shap' ? Math.max(1, Number(args.sample ?? 1)) : 1);
+    const work =
+      (WORK[name] ?? 1) *
+      (name === 'shap' || name === 'attention' ? Math.max(1, Number(args.sample ?? 1)) : 1);
     return {
       depth: 1 + inner.depth,
       aliases: aliases + inner.aliases,

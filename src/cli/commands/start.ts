@@ -109,7 +109,8 @@ function announce(url: string, token: string, neo4jBrowser: string | null, json:
   const isWithheld = configuredToken() !== undefined && !json && !process.stdout.isTTY;
   const withToken = isWithheld ? '' : `?token=${encodeURIComponent(token)}`;
   const links = {
-    playground: `${url}/${withToken}`,
+    dashboard: `${url}/${withToken}`,
+    playground: `${url}/playground${withToken}`,
     graphql: `${url}/graphql`,
     neo4jBrowser,
   };
@@ -121,6 +122,7 @@ function announce(url: string, token: string, neo4jBrowser: string | null, json:
   console.log(`
 learnergraph is ready. Press Ctrl-C to stop it.
 
+  Dashboard      ${links.dashboard}
   Playground     ${links.playground}
   GraphQL        ${links.graphql}
 ${neo4jBrowser ? browser : ''}`);
