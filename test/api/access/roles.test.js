@@ -112,10 +112,8 @@ describe('every field', () => {
       'Enrollment.explanation': `model: "${models.tiers}", peers: 200`,
     }[coordinate];
     if (given !== undefined) return given;
-    const names = schema
-      .getType(type)
-      .getFields()
-      [field].args.map(({ name }) => name);
+    const { args } = schema.getType(type).getFields()[field];
+    const names = args.map(({ name }) => name);
     if (field === 'attention' || (field === 'embedding' && !/Learner|Enrollment/.test(type)))
       return `model: "${models.graph}"`;
     if (field === 'similar') return `within: DATASET, first: ${isLast ? 300 : 2}`;
