@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect } from 'vitest';
 import { importJob, predictionJob, simulationJob, trainingJob } from '../../src/jobs/requests.ts';
 import { openServices } from '../../src/jobs/services.ts';
 import { watchJob } from '../../src/jobs/watch.ts';
+import { runHere } from './in-process.js';
 import { writeOulad } from './oulad.js';
 import { ignore, uniqueName } from './scratch.js';
 
@@ -25,21 +26,23 @@ export function useServices() {
       return job;
     },
 
+    // These four only set the scene, so they spare the start of a worker.
     async importOulad(tables, name = uniqueName()) {
-      await app.succeed(importJob({ name, paths: [await writeOulad(tables)] }));
+      await runHere(app.database, importJob({ name, paths: [await writeOulad(tables)] }));
       return name;
     },
     async simulate(simulation, name = uniqueName()) {
-      await app.succeed(simulationJob({ name, simulation }));
+      await runHere(app.database, simulationJob({ name, simulation }));
       return name;
     },
     train: async (input) =>
       (
-        await app.succeed(
+        await runHere(
+          app.database,
           trainingJob(app.database, { device: 'CPU', ...input, settings: { ...QUICK, ...input.settings } }),
         )
       ).model,
-    predict: (input) => app.succeed(predictionJob(app.database, { device: 'CPU', ...input })),
+    predict: (input) => runHere(app.database, predictionJob(app.database, { device: 'CPU', ...input })),
 
     /** Any Cypher, as an analyst would send it. */
     async cypher(query, parameters) {
