@@ -15,9 +15,9 @@ export async function* measureViews(link: string, dataset: string): AsyncIterabl
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     const address = (path: string, more = {}) =>
-      new URL(`${path}?${new URLSearchParams({ dataset, ...more }).toString()}`, link).href;
+      new URL(`${path}#${new URLSearchParams({ dataset, ...more }).toString()}`, link).href;
     const firstLink = async (path: string) =>
-      new URL(String(await page.locator(`main a[href^="${path}?"]`).first().getAttribute('href')), link).href;
+      new URL(String(await page.locator(`main a[href^="${path}#"]`).first().getAttribute('href')), link).href;
     await secondsToDraw(page, link);
 
     yield await timed(page, 'courses', address('/'));

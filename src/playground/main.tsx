@@ -1,8 +1,9 @@
 import { createTransport } from '@graphiql/toolkit';
-import { GraphiQL } from 'graphiql';
+import { GraphiQL, HISTORY_PLUGIN, QUERY_BUILDER_PLUGIN } from 'graphiql';
 import { createClient } from 'graphql-ws';
 import { createRoot } from 'react-dom/client';
 import { authorization, findToken, hasToken, keepToken } from '../dashboard/session/token.ts';
+import { tabStorage } from './storage.ts';
 
 // The dashboard's panels put their query after the #.
 const linked = new URLSearchParams(location.hash.slice(1));
@@ -42,6 +43,9 @@ const operations = (await (await fetch('/playground/operations.json')).json()) a
 createRoot(document.querySelector('#explorer') as Element).render(
   <GraphiQL
     transport={transport}
+    storage={tabStorage}
+    // Not Collections, which would keep variables in local storage.
+    plugins={[HISTORY_PLUGIN, QUERY_BUILDER_PLUGIN]}
     initialQuery={query}
     initialVariables={variables}
     defaultTabs={[

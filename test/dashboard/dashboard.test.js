@@ -27,7 +27,8 @@ const listed = async (filter, fields = '', key) =>
   (await inCourse(`enrollments(first: 999, ${filter}) { nodes { learner { key name } ${fields} } }`, key))
     .enrollments.nodes;
 const keysOf = (nodes) => nodes.map(({ learner }) => learner.key);
-const address = (path, parameters) => `${path}?${new URLSearchParams({ dataset, ...parameters })}`;
+const address = (path, { token, ...parameters } = {}) =>
+  `${path}${token ? `?token=${token}` : ''}#${new URLSearchParams({ dataset, ...parameters })}`;
 const panel = (page, name) => page.getByRole('region', { name, exact: true });
 
 beforeAll(async () => {
@@ -138,6 +139,20 @@ describe('the API', () => {
     });
   });
 
+  it('says which day and stage a projection draws, and how many courses that leaves out', async () => {
+    const coverage = async (args) =>
+      (await read(`projection(${args}) { days stage laggingCourseCount unscoredCourseCount }`)).projection;
+    const whole = { stage: null, laggingCourseCount: 0, unscoredCourseCount: 0 };
+    const { observedUntil } = await inCourse('observedUntil', RUNNING);
+    expect(await coverage('sample: 9')).toEqual({ ...whole, days: [observedUntil, 56] });
+    expect(await coverage(`model: "${models.tiers}"`)).toEqual({
+      ...whole,
+      days: [56],
+      stage: 3,
+      laggingCourseCount: 1,
+    });
+  });
+
   it('tells each caller what a model offers them', async () => {
     const fields = `{ dataset(name: "${dataset}") { stagedModel { id insights scoredCourseCount } } }`;
     const seenBy = async (role) =>
@@ -239,14 +254,29 @@ describe('the dashboard', () => {
     const namesIn = (place) => place.getByRole('row').getByRole('link').allInnerTexts();
     const namesOf = (nodes) => nodes.slice(0, 20).map(({ learner }) => learner.name);
     const shown = () => expect.poll(() => namesIn(panel(page, 'Learners by risk')), { timeout: 30_000 });
+    const ranking = panel(page, 'Learners by risk');
+    await ranking.getByRole('columnheader', { name: 'Since week 7' }).waitFor();
+    let answer;
+    const held = new Promise((resolve) => (answer = resolve));
+    await page.route('**/graphql', (route) => held.then(() => route.continue()));
     await page.getByRole('slider', { name: 'Week' }).press('Home');
+    await ranking.getByRole('button', { name: 'Show more', disabled: true }).waitFor();
+    answer();
     await shown().toEqual(namesOf(await listed('orderBy: RISK, day: 7')));
     await page.getByRole('searchbox').fill('12');
     await shown().toEqual(namesOf(await listed('orderBy: RISK, day: 7, search: "12"')));
     expect(page.url()).toBe(server.url + address('/course', { course: FINISHED, day: 7, search: 12 }));
 
+    await page.evaluate(() => (globalThis.location.hash = globalThis.location.hash.replace('=12', '=13')));
+    await expect.poll(() => page.getByRole('searchbox').inputValue()).toBe('13');
+
     await page.getByRole('tab', { name: 'Tiers' }).click();
+    await page.getByText('Predictions of “Tier” by the Social GCN model').waitFor();
     await expectSound(page);
+    const { skill } = (await read('stagedModel { card { skill } }')).stagedModel.card;
+    expect(await page.getByText('Do not act on these tiers alone').isVisible()).toBe(
+      skill !== 'BETTER_THAN_CHANCE',
+    );
     const { from, to } = (
       await inCourse('stageTransitions { cells { from to learners } }')
     ).stageTransitions[0].cells.find(({ learners }) => learners > 2);
@@ -293,6 +323,14 @@ describe('the dashboard', () => {
     await explorer.getByRole('button', { name: 'Run operation' }).click();
     await explorer.getByText('"EARLY_WARNING"').waitFor();
     expect(problems).toEqual([]);
+
+    const stored = () =>
+      explorer.evaluate(() => JSON.stringify([globalThis.sessionStorage, globalThis.localStorage]));
+    expect(await stored()).toContain(models.risk);
+    await page.getByRole('button', { name: 'Account' }).click();
+    await page.getByRole('menuitem', { name: 'Sign out' }).click();
+    await explorer.getByRole('heading', { name: 'Sign in' }).waitFor();
+    expect(await stored()).not.toContain(models.risk);
   });
 
   it('draws the losses of a training while it runs, and cancels it', async () => {
@@ -325,6 +363,7 @@ describe('the dashboard', () => {
       'Models',
     ]);
     expect(await panel(page, 'Risk by course').innerText()).not.toContain(FINISHED);
+    expect(await panel(page, 'Newly at risk').isVisible()).toBe(true);
     await page.getByRole('link', { name: 'Simulated course 1, term 2' }).click();
     await panel(page, 'Learners by risk').getByRole('row').getByRole('link').first().click();
     await panel(page, 'Neighborhood').getByText('the Social GCN model leans on').waitFor();
@@ -364,12 +403,53 @@ describe('the dashboard', () => {
     );
     expect(await page.locator('main').innerText()).not.toContain('Simulated learner');
 
+    await page.getByRole('link', { name: 'Courses', exact: true }).first().click();
+    await panel(page, 'Risk by course')
+      .getByText('Newly at risk: withheld')
+      .first()
+      .waitFor({ timeout: 10_000 });
+
     await page.getByRole('link', { name: 'Models' }).click();
     await page.getByRole('link', { name: 'At risk' }).click();
     await panel(page, 'Fairness').waitFor();
     await expectSound(page);
     await page.goto(address('/map'));
     await page.getByText('This view is not open to your role').waitFor();
+    expect(problems).toEqual([]);
+  });
+
+  // Last, since it changes what the others read.
+  it("warns of each model's stale scorings on the map, and follows a change of model", async () => {
+    const outdate = (model) =>
+      app.cypher(
+        `MATCH (d:Dataset {name: $dataset}) SET d.revision = d.revision + 1
+         WITH d MATCH (:Model {id: $model})-[:PRODUCED]->(s) SET s.stale = true`,
+        { dataset, model },
+      );
+    await outdate(models.tiers);
+    expect((await read('projection { columns { staleRisks staleTiers } }')).projection.columns).toEqual({
+      staleRisks: false,
+      staleTiers: true,
+    });
+    await outdate(models.risk);
+    const { page, problems } = await browser.open(address('/map', { color: 'tier', token: TOKEN }));
+    for (const what of ['risks', 'tiers'])
+      await page.getByText(`since these ${what} were computed`).waitFor();
+
+    const { model } = await runHere(
+      app.database,
+      trainingJob(app.database, {
+        dataset,
+        device: 'CPU',
+        architecture: 'LOGISTIC',
+        day: 28,
+        settings: { epochs: 1, refit: false },
+      }),
+    );
+    await server.data(`mutation { makeCurrent(model: "${model}") { id } }`);
+    await page.evaluate(() => globalThis.dispatchEvent(new Event('focus')));
+    await page.getByText('by the Logistic regression model').waitFor();
+    await panel(page, 'Embeddings').getByText('Not scored yet').waitFor();
     expect(problems).toEqual([]);
   });
 });

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { buildSchema, NoUnusedFragmentsRule, parse, specifiedRules, validate } from 'graphql';
 import { expect, it } from 'vitest';
 import { classColors } from '../../src/dashboard/charts/colors.ts';
+import { coverageText } from '../../src/dashboard/map/coverage.ts';
 import { groupsOf } from '../../src/dashboard/map/groups.ts';
 import { chance, percent } from '../../src/dashboard/parts/wording.ts';
 
@@ -30,6 +31,18 @@ it('gives each class a color of its own, and another to having left', () => {
       expect(new Set([...classes, 'Left'].map(colorOf)).size).toBe(length + 1);
     }),
   );
+});
+
+it('says when the map is drawn, and what it leaves out', () => {
+  const whole = { totalCount: 9, days: [], stage: null, laggingCourseCount: 0, unscoredCourseCount: 0 };
+  expect(coverageText(whole, 9)).toBe('9 enrollments.');
+  expect(coverageText({ ...whole, days: [28] }, 4)).toMatch(/^A random 4 of 9 enrollments at week 4\./);
+  expect(
+    coverageText(
+      { ...whole, days: [50, 52, 54], stage: 2, laggingCourseCount: 3, unscoredCourseCount: 1 },
+      9,
+    ),
+  ).toMatch(/at stage 2 \(days 50 to 54, by course\).*that stage: 3 courses.*scored: 1 course\.$/);
 });
 
 it('puts each point of the map in exactly one group', () => {

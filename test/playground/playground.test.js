@@ -18,5 +18,9 @@ it('case 18: works, with its sample queries, in a browser that reaches nothing b
 
   await page.getByRole('button', { name: 'Run operation' }).click();
   await page.getByText(`"${name}"`).waitFor();
+
+  const stored = (kind) => page.evaluate((storage) => JSON.stringify(globalThis[storage]), kind);
+  await expect.poll(() => stored('sessionStorage')).toContain('query Overview');
+  expect(await stored('localStorage')).not.toContain('Overview');
   expect(problems).toEqual([]);
 });

@@ -25,7 +25,7 @@ export class PredictionStalenessResolver {
 }
 
 /** A header is remembered by its model's revision, which an import does not change, so its own `stale` may be out of date. */
-async function isStale(load: Loaders, scoring: ScoringHeader): Promise<boolean> {
+export async function isStale(load: Loaders, scoring: ScoringHeader): Promise<boolean> {
   const { id, model, dataset, course, datasetRevision } = scoring;
   const { revision } = required(await load.dataset(dataset));
   if (course === EVERYONE) return revision > datasetRevision;

@@ -3,14 +3,17 @@ import { Ctx, Field, FieldResolver, Float, ObjectType, Resolver, Root } from 'ty
 import { placeNames } from '../../analytics/transitions.ts';
 import { EVERYONE } from '../../domain/everyone.ts';
 import { groupBy } from '../../domain/group-by.ts';
+import type { ScoringHeader } from '../../domain/scoring.ts';
 import type { Context } from '../context.ts';
 import { type Loaders, required } from '../loaders.ts';
 import { risksIn } from '../prediction/history.ts';
 import { scoringAt, scoringsOf } from '../prediction/lookup.ts';
-import { placesAt, scoredStages } from '../stage/lookup.ts';
+import { isStale } from '../prediction/staleness.ts';
+import { placesAt, type ScoredStage, scoredStages } from '../stage/lookup.ts';
 import { type Projection, ProjectionType } from './type.ts';
 
 type Point = Projection['points'][number];
+type Source = Projection['sources'][number];
 type Find<Value> = (learner: string) => Value | null | undefined;
 
 /** Finer than any screen, and half as long to send. */
@@ -62,6 +65,18 @@ class ProjectionColumns {
     return column(points, (first) => tierFinder(load, first));
   }
 
+  @Field(() => Boolean, { description: 'Whether any of `risks` is stale, as in `Prediction.stale`.' })
+  staleRisks(@Root() { sources, view }: Projection, @Ctx() { load }: Context): Promise<boolean> {
+    return isAnyStale(load, sources, async (source) =>
+      scoringAt(await scoringsOf(load, view, source), source.day),
+    );
+  }
+
+  @Field(() => Boolean, { description: 'Whether any of `tiers` is stale, as in `Prediction.stale`.' })
+  staleTiers(@Root() { sources }: Projection, @Ctx() { load }: Context): Promise<boolean> {
+    return isAnyStale(load, sources, async (source) => (await lastStageOf(load, source))?.scoring);
+  }
+
   @Field(() => [String], { nullable: 'items', description: 'As `Enrollment.outcome`.' })
   outcomes(@Root() { points }: Projection, @Ctx() { load }: Context): Promise<(string | null)[]> {
     return column(points, async (first) => {
@@ -95,9 +110,23 @@ async function column<Value>(
   return points.map(({ course, learner }) => finders.get(course)?.(learner) ?? null);
 }
 
+async function isAnyStale(
+  load: Loaders,
+  sources: Source[],
+  scoringOf: (source: Source) => Promise<ScoringHeader | null | undefined>,
+): Promise<boolean> {
+  const scorings = await Promise.all(sources.filter(({ course }) => course !== EVERYONE).map(scoringOf));
+  const verdicts = scorings.flatMap((scoring) => (scoring ? isStale(load, scoring) : []));
+  return (await Promise.all(verdicts)).includes(true);
+}
+
+async function lastStageOf(load: Loaders, source: Source): Promise<ScoredStage | undefined> {
+  const stages = await scoredStages(load, required(await load.course(source)), null);
+  return stages.findLast(({ day }) => day <= source.day);
+}
+
 async function tierFinder(load: Loaders, point: Point): Promise<Find<string>> {
-  const stages = await scoredStages(load, required(await load.course(point)), null);
-  const stage = stages.findLast(({ day }) => day <= point.day);
+  const stage = await lastStageOf(load, point);
   if (!stage) return () => null;
   const [places, names] = [await placesAt(load, stage), placeNames(stage.model.classes)];
   return (learner) => names[places.get(learner) ?? -1];

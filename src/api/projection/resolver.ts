@@ -12,6 +12,7 @@ import { CourseType } from '../course/type.ts';
 import { DatasetType } from '../dataset/type.ts';
 import { comparableEmbeddings } from '../prediction/embeddings.ts';
 import { isOfEveryone, scoringsOf, viewOf } from '../prediction/lookup.ts';
+import { coverageOf } from './coverage.ts';
 import { type Projection, ProjectionArgs, ProjectionType } from './type.ts';
 
 @Resolver(() => CourseType)
@@ -110,5 +111,7 @@ async function projectionOf(
     x: places[index][0],
     y: places[index][1],
   }));
-  return { dataset, view, method, totalCount: all.length, points };
+  const sources = sets.map(({ course, day }) => ({ dataset, course, day }));
+  const coverage = await coverageOf(load, { view, sources }, anchor, courses);
+  return { dataset, view, method, totalCount: all.length, points, sources, ...coverage };
 }

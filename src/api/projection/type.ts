@@ -1,6 +1,7 @@
 import { ArgsType, Field, Float, Int, ObjectType } from 'type-graphql';
 import { MOST_PROJECTED_ROWS, type ProjectionMethod } from '../../domain/projection.ts';
 import { formatCount } from '../../domain/wording.ts';
+import type { CourseKey } from '../../store/courses.ts';
 import type { EnrollmentKey } from '../../store/enrollments.ts';
 import { EnrollmentReference } from '../enrollment/reference.ts';
 import { enumType } from '../enums.ts';
@@ -10,6 +11,8 @@ import type { View } from '../prediction/lookup.ts';
 export interface Projection extends ProjectionType {
   dataset: string;
   view: View;
+  /** The courses that are drawn, each with its day. */
+  sources: (CourseKey & { day: number })[];
   points: (EnrollmentKey & { day: number; x: number; y: number })[];
 }
 
@@ -61,6 +64,24 @@ export class ProjectionType {
       'How many enrollments have an embedding. Where there are fewer points, they are a random sample.',
   })
   totalCount!: number;
+
+  @Field(() => [Int], {
+    description:
+      'The days at which its courses are drawn, in order and each once. Empty for data without time.',
+  })
+  days!: number[];
+
+  @Field(() => Int, {
+    nullable: true,
+    description: 'The stage that is drawn. Null for a model without stages.',
+  })
+  stage!: number | null;
+
+  @Field(() => Int, { description: 'How many courses are left out because they have not reached `stage`.' })
+  laggingCourseCount!: number;
+
+  @Field(() => Int, { description: 'How many courses are left out because the model has not scored them.' })
+  unscoredCourseCount!: number;
 
   @Field(() => [ProjectedPointType], { description: 'By course and key.' })
   points!: unknown[];

@@ -6,7 +6,7 @@ import { FOLLOW_UPS, FollowUpButton } from '../parts/follow-up-button.tsx';
 import { LearnerLink } from '../parts/learner-link.tsx';
 import { RiskChange, RiskMeter } from '../parts/risk.tsx';
 import { ShowMore } from '../parts/show-more.tsx';
-import { line, UNSCORED } from '../parts/wording.ts';
+import { line, sinceText, UNSCORED } from '../parts/wording.ts';
 
 export const LEARNER_ROWS = graphql(
   `
@@ -26,7 +26,12 @@ export const LEARNER_ROWS = graphql(
             id
             label
             risk
+            stale
             change(daysBefore: 7)
+            previous(daysBefore: 7) {
+              id
+              day
+            }
             reasons(first: 2) @include(if: $withReasons) {
               text
             }
@@ -48,6 +53,8 @@ interface Props {
 export function LearnerTable({ list, query, day, withCourse }: Props) {
   const rows = list.edges.map(({ node }) => node);
   const hasChanges = rows.some(({ prediction }) => prediction?.change != null);
+  // Rows of several courses may each go back to another day.
+  const earlierDays = [...new Set(rows.flatMap(({ prediction }) => prediction?.previous?.day ?? []))];
   const hasReasons = rows.some(({ prediction }) => prediction?.reasons?.length);
   return (
     <>
@@ -58,7 +65,11 @@ export function LearnerTable({ list, query, day, withCourse }: Props) {
             <Table.Th>
               {rows.some(({ prediction }) => prediction?.risk === null) ? 'Prediction' : 'Risk'}
             </Table.Th>
-            {hasChanges && <Table.Th visibleFrom="md">In a week</Table.Th>}
+            {hasChanges && (
+              <Table.Th visibleFrom="md">
+                {earlierDays.length === 1 ? sinceText(earlierDays[0]) : 'Change'}
+              </Table.Th>
+            )}
             {hasReasons && <Table.Th>Why</Table.Th>}
             <Table.Th>
               <VisuallyHidden>Follow-up</VisuallyHidden>
@@ -87,6 +98,11 @@ export function LearnerTable({ list, query, day, withCourse }: Props) {
                 {hasChanges && (
                   <Table.Td visibleFrom="md">
                     <RiskChange change={prediction?.change ?? null} />
+                    {earlierDays.length > 1 && prediction?.previous?.day != null && (
+                      <Text size="xs" c="dimmed">
+                        {sinceText(prediction.previous.day)}
+                      </Text>
+                    )}
                   </Table.Td>
                 )}
                 {hasReasons && (

@@ -1,6 +1,4 @@
-import { Box, Group, Select, Stack, TextInput } from '@mantine/core';
-import { useDebouncedCallback } from '@mantine/hooks';
-import { Search } from 'lucide-react';
+import { Box, Group, Select, Stack } from '@mantine/core';
 import { usePanelQuery } from '../api/use-panel-query.ts';
 import type { CourseRisks } from '../courses/card.tsx';
 import { ModelNote } from '../parts/model-note.tsx';
@@ -13,6 +11,7 @@ import { ExportMenu } from './export-menu.tsx';
 import { LearnerTable } from './learner-table.tsx';
 import { RANKING, type RankingVariables } from './ranking-query.ts';
 import type { Scoring } from './risk-over-time.tsx';
+import { SearchBox } from './search-box.tsx';
 import { WeekSlider } from './week-slider.tsx';
 
 interface Filter {
@@ -39,8 +38,6 @@ const FOLLOW_UPS: Filter[] = [
   { value: 'wrong', label: 'Flag marked wrong', variables: { followUp: { flaggedWrong: true } } },
 ];
 
-const TYPING_MS = 250;
-
 export function Ranking({
   course,
   scoring,
@@ -50,7 +47,6 @@ export function Ranking({
 }) {
   const { name, currentModel } = useDataset();
   const { text, change } = useAddress();
-  const search = useDebouncedCallback((words: string) => change({ search: words }), TYPING_MS);
   const groups = [
     EVERYONE,
     ...(scoring?.risks ? BY_RISK : []),
@@ -84,16 +80,7 @@ export function Ranking({
   ];
   const controls = (
     <Group gap="xs" style={{ rowGap: 14 }}>
-      <TextInput
-        type="search"
-        aria-label="Search learners"
-        placeholder="Name, key or e-mail address"
-        w={250}
-        maxLength={200}
-        leftSection={<Search size={15} />}
-        defaultValue={text('search') ?? ''}
-        onChange={(event) => search(event.target.value)}
-      />
+      <SearchBox />
       {filters.map(({ parameter, label, choices, chosen }) => (
         <Select
           key={parameter}

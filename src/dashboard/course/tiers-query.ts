@@ -2,12 +2,17 @@ import type { ResultOf } from 'gql.tada';
 import { graphql } from '../api/graphql.ts';
 
 export const TIERS = graphql(`
-  query Tiers($dataset: String!, $course: String!) {
+  query Tiers($dataset: String!, $course: String!, $model: ID) {
     dataset(name: $dataset) {
       id
       course(key: $course) {
         id
-        stages {
+        scorings(model: $model) {
+          id
+          day
+          stale
+        }
+        stages(model: $model) {
           number
           day
           shares {
@@ -17,7 +22,7 @@ export const TIERS = graphql(`
             withheld
           }
         }
-        stageTransitions {
+        stageTransitions(model: $model) {
           fromStage
           toStage
           cells {

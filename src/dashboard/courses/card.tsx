@@ -63,6 +63,11 @@ export function CourseCard({ course }: { course: CourseRisks }) {
             </Text>{' '}
             {latest.learnerCount != null && `of ${count(latest.learnerCount)} `}at risk
           </Text>
+          {risks.withheld && course.scorings.length > 1 && (
+            <Text c="dimmed">
+              Newly at risk: <Withheld />
+            </Text>
+          )}
           {Boolean(risks.newlyAtRisk) && (
             <Text size="xs" fw={500} c={course.finished ? 'dimmed' : 'var(--worse)'}>
               {seesLearners ? (

@@ -1,7 +1,9 @@
+import { Stack } from '@mantine/core';
 import { graphql } from '../api/graphql.ts';
 import { usePanelQuery } from '../api/use-panel-query.ts';
 import { LEARNER_ROWS, LearnerTable } from '../course/learner-table.tsx';
-import { Notice } from '../parts/notice.tsx';
+import { staleText } from '../parts/model-note.tsx';
+import { Cautions, Notice } from '../parts/notice.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { offers, useDataset } from '../session/session.ts';
 
@@ -19,6 +21,17 @@ const NEWLY_AT_RISK = graphql(
         ) {
           ...LearnerRows
         }
+        mostAtRisk: enrollments(first: 1, orderBy: RISK, finished: false) {
+          edges {
+            cursor
+            node {
+              id
+              prediction {
+                id
+              }
+            }
+          }
+        }
       }
     }
   `,
@@ -28,6 +41,10 @@ const NEWLY_AT_RISK = graphql(
 export function NewlyAtRisk() {
   const { name, currentModel } = useDataset();
   const query = usePanelQuery(NEWLY_AT_RISK, { dataset: name, withReasons: offers(currentModel, 'REASONS') });
+  // The unscored come last, so the first says whether any running course is scored.
+  const isScored = Boolean(query.data?.dataset?.mostAtRisk?.edges.at(0)?.node.prediction);
+  if (!isScored && !query.error) return query.isWaiting ? <div aria-busy /> : null;
+  const isStale = query.data?.dataset?.enrollments?.edges.some(({ node }) => node.prediction?.stale);
   return (
     <Panel
       title="Newly at risk"
@@ -36,9 +53,14 @@ export function NewlyAtRisk() {
     >
       {({ dataset }) =>
         dataset?.enrollments?.totalCount ? (
-          <LearnerTable list={dataset.enrollments} query={query} withCourse />
+          <Stack gap="xs">
+            <Cautions lines={[isStale ? staleText('risks') : null]} />
+            <LearnerTable list={dataset.enrollments} query={query} withCourse />
+          </Stack>
         ) : (
-          <Notice title="Nobody is newly at risk">Open a course to see who was at risk already.</Notice>
+          <Notice title="Nobody is newly at risk">
+            A course counts from its second scoring. Open one to see who was at risk already.
+          </Notice>
         )
       }
     </Panel>

@@ -43,13 +43,14 @@ const COURSES = graphql(
 
 export default function CoursesView() {
   const seesLearners = useMay('LEARNERS');
-  const query = usePanelQuery(COURSES, { dataset: useDataset().name, seesLearners });
+  const { name, currentModel } = useDataset();
+  const givesRisks = Boolean(currentModel?.adverseClasses.length);
+  const query = usePanelQuery(COURSES, { dataset: name, seesLearners });
   const counts = query.data?.dataset?.counts;
   const courses = query.data?.dataset?.courses.edges.map(({ node }) => node) ?? [];
   const [running, finished] = [false, true].map((state) =>
     courses.filter((course) => course.finished === state),
   );
-  const hasHistory = running.some(({ scorings }) => scorings.length > 1 && scorings[0].risks);
   return (
     <Page
       title="Courses"
@@ -102,7 +103,7 @@ export default function CoursesView() {
           </Stack>
         )}
       </Panel>
-      {seesLearners && hasHistory && <NewlyAtRisk />}
+      {seesLearners && givesRisks && <NewlyAtRisk />}
     </Page>
   );
 }

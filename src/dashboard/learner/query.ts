@@ -48,6 +48,10 @@ export const LEARNER = graphql(
               label
               risk
               change(daysBefore: 7)
+              previous(daysBefore: 7) {
+                id
+                day
+              }
             }
             trajectory {
               number
@@ -56,6 +60,7 @@ export const LEARNER = graphql(
               prediction {
                 id
                 label
+                stale
                 probabilities {
                   label
                   probability

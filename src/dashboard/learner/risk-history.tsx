@@ -9,7 +9,7 @@ import { Notice } from '../parts/notice.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { RiskChange } from '../parts/risk.tsx';
 import { Stat } from '../parts/stat.tsx';
-import { chance, dayName, UNSCORED } from '../parts/wording.ts';
+import { chance, dayName, sinceText, UNSCORED } from '../parts/wording.ts';
 import type { Course, Enrollment } from './query.ts';
 
 interface Props {
@@ -42,7 +42,7 @@ export function RiskHistory({
               That is why they have no prediction. Their activity and attributes are still shown.
             </Notice>
           );
-        const { day, risk, change, label } = prediction;
+        const { day, risk, change, previous, label } = prediction;
         if (risk === null) return <Stat label="Prediction">{label}</Stat>;
         return (
           <Stack gap="xs">
@@ -50,8 +50,8 @@ export function RiskHistory({
               <Stat label={day === null ? 'Risk' : `Risk at ${dayName(day).toLowerCase()}`}>
                 {chance(risk)}
               </Stat>
-              {change !== null && (
-                <Stat label="In a week">
+              {change !== null && previous?.day != null && (
+                <Stat label={sinceText(previous.day)}>
                   <RiskChange change={change} />
                 </Stat>
               )}

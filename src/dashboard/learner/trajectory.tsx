@@ -2,6 +2,7 @@ import { Group, Progress, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { PanelQuery } from '../api/use-panel-query.ts';
 import { classColors, LEFT } from '../charts/colors.ts';
 import { Dot, Legend } from '../charts/legend.tsx';
+import { ModelNote, TierCaution } from '../parts/model-note.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { chance } from '../parts/wording.ts';
 import { useDataset } from '../session/session.ts';
@@ -26,7 +27,8 @@ export function Trajectory({
       query={query}
     >
       {() => (
-        <>
+        <Stack gap="xs">
+          <TierCaution isStale={stages.some(({ prediction }) => prediction?.stale)} />
           <SimpleGrid component="ol" cols={{ base: 2, sm: Math.min(5, model.stageCount ?? 1) }} m={0} p={0}>
             {stages.map(({ number, day, left, prediction }) => {
               const label = left ? LEFT : (prediction?.label ?? 'Not scored');
@@ -77,7 +79,8 @@ export function Trajectory({
             ))}
           </SimpleGrid>
           <Legend items={model.classes.map((label) => ({ label, color: colorOf(label) }))} />
-        </>
+          <ModelNote of="stagedModel" />
+        </Stack>
       )}
     </Panel>
   );

@@ -2,13 +2,13 @@ import { Group, SegmentedControl, Select } from '@mantine/core';
 import { graphql } from '../api/graphql.ts';
 import { usePanelQuery } from '../api/use-panel-query.ts';
 import { CourseSelect } from '../course/finder.tsx';
-import { ModelCaution, ModelNote, NotScored } from '../parts/model-note.tsx';
+import { ModelCaution, ModelNote, NotScored, TierCaution } from '../parts/model-note.tsx';
 import { NotAllowed } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
 import { Panel } from '../parts/panel.tsx';
-import { count, countOf } from '../parts/wording.ts';
 import { offers, useDataset } from '../session/session.ts';
 import { useAddress } from '../shell/address.ts';
+import { coverageText } from './coverage.ts';
 import { COLORINGS, COLUMNS } from './groups.ts';
 import { SelectableMap } from './selectable-map.tsx';
 
@@ -19,8 +19,14 @@ const MAP = graphql(
         id
         projection(courses: $courses, method: $method) {
           totalCount
+          days
+          stage
+          laggingCourseCount
+          unscoredCourseCount
           columns {
             ...Columns
+            staleRisks
+            staleTiers
           }
         }
       }
@@ -42,7 +48,6 @@ export default function MapView() {
       title="Map"
       summary="Learners whom the model sees alike lie close together. The axes have no meaning of their own."
     >
-      <ModelCaution />
       {!currentModel ? (
         <NotScored />
       ) : offers(currentModel, 'EMBEDDINGS') ? (
@@ -72,6 +77,7 @@ function MapPanel() {
   const query = usePanelQuery(MAP, { dataset: useDataset().name, courses, method }, { cached: false });
   const projection = query.data?.dataset?.projection;
   const drawn = projection?.columns.x.length ?? 0;
+  const isPartial = projection && projection.laggingCourseCount + projection.unscoredCourseCount > 0;
   const controls = (
     <Group gap="xs">
       <SegmentedControl
@@ -82,7 +88,7 @@ function MapPanel() {
       />
       <CourseSelect
         aria-label="Course"
-        placeholder="All courses"
+        placeholder={isPartial ? 'Some courses' : 'All courses'}
         clearable
         clearButtonProps={{ 'aria-label': 'Show all courses' }}
         value={courses}
@@ -97,26 +103,25 @@ function MapPanel() {
       />
     </Group>
   );
-  const hint =
-    projection &&
-    (drawn < projection.totalCount
-      ? `A random ${count(drawn)} of ${countOf(projection.totalCount, 'enrollment')}.`
-      : `${countOf(drawn, 'enrollment')}.`);
   return (
-    <Panel
-      title="Embeddings"
-      hint={hint && `${hint} Those who had left by the day of the map are not on it.`}
-      query={query}
-      controls={controls}
-      height={560}
-    >
-      {() =>
-        projection && drawn > 0 ? (
-          <SelectableMap columns={projection.columns} coloring={coloring} />
-        ) : (
-          <NotScored />
-        )
-      }
-    </Panel>
+    <>
+      <ModelCaution isStale={projection?.columns.staleRisks} />
+      {coloring === 'tier' && <TierCaution isStale={projection?.columns.staleTiers} />}
+      <Panel
+        title="Embeddings"
+        hint={projection && coverageText(projection, drawn)}
+        query={query}
+        controls={controls}
+        height={560}
+      >
+        {() =>
+          projection && drawn > 0 ? (
+            <SelectableMap columns={projection.columns} coloring={coloring} />
+          ) : (
+            <NotScored />
+          )
+        }
+      </Panel>
+    </>
   );
 }

@@ -3,7 +3,7 @@ import { Anchor, Badge, Button, Text } from '@mantine/core';
 import { BrainCircuit } from 'lucide-react';
 import { Link } from 'react-router';
 import type { Enum } from '../api/graphql.ts';
-import { useDataset, useMay } from '../session/session.ts';
+import { type Dataset, useDataset, useMay } from '../session/session.ts';
 import { useAddress } from '../shell/address.ts';
 import { Cautions, Notice } from './notice.tsx';
 import { networkName, sentenceCase, targetName } from './wording.ts';
@@ -12,8 +12,8 @@ export function SkillBadge({ skill }: { skill: Enum<'Skill'> }) {
   return <Badge color={skill === 'BETTER_THAN_CHANCE' ? 'brand' : 'amber'}>{sentenceCase(skill)}</Badge>;
 }
 
-export function ModelNote() {
-  const model = useDataset().currentModel;
+export function ModelNote({ of = 'currentModel' }: { of?: 'currentModel' | 'stagedModel' }) {
+  const model = useDataset()[of];
   const { linkTo } = useAddress();
   if (!model) return null;
   return (
@@ -30,13 +30,31 @@ export function ModelNote() {
   );
 }
 
-const STALE =
-  'An import has changed the data since these risks were computed. Scoring again, under Models, brings them up to date.';
+export const staleText = (what: 'risks' | 'tiers') =>
+  `An import has changed the data since these ${what} were computed. Scoring again, under Models, brings them up to date.`;
 
 export function ModelCaution({ isStale }: { isStale?: boolean }) {
-  const card = useDataset().currentModel?.card;
-  const doubt = card && card.skill !== 'BETTER_THAN_CHANCE' ? card.verdict : null;
-  return <Cautions title="Do not act on these risks alone" lines={[doubt, isStale ? STALE : null]} />;
+  return <Caution what="risks" model={useDataset().currentModel} isStale={isStale} />;
+}
+
+/** Tiers may come from another model than the risks, with a test and scorings of its own. */
+export function TierCaution({ isStale }: { isStale?: boolean }) {
+  return <Caution what="tiers" model={useDataset().stagedModel} isStale={isStale} />;
+}
+
+function Caution({
+  what,
+  model,
+  isStale,
+}: {
+  what: 'risks' | 'tiers';
+  model: Dataset['currentModel'];
+  isStale?: boolean;
+}) {
+  const doubt = model && model.card.skill !== 'BETTER_THAN_CHANCE' ? model.card.verdict : null;
+  return (
+    <Cautions title={`Do not act on these ${what} alone`} lines={[doubt, isStale ? staleText(what) : null]} />
+  );
 }
 
 /** `task` completes "Ask an analyst to …". */

@@ -24,6 +24,8 @@ export function ShowMore({ list, query }: { list: Connection; query: PanelQuery<
           variant="default"
           size="xs"
           loading={isRunning}
+          // The list on the screen is still the last one, and its cursor would lead into that.
+          disabled={query.isWaiting}
           onClick={() => run(() => query.fetchAfter(list.pageInfo.endCursor))}
         >
           Show more

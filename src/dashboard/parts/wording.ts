@@ -32,6 +32,9 @@ export function points(difference: number): string {
 /** Day 28 sees the first four weeks. */
 export const dayName = (day: number) => (day > 0 && day % WEEK === 0 ? `Week ${day / WEEK}` : `Day ${day}`);
 
+/** What a change of risk is measured from. With stages, that is far more than a week ago. */
+export const sinceText = (day: number) => `Since ${dayName(day).toLowerCase()}`;
+
 /** A bare date is the same date in every time zone. */
 export function dateText(iso: string): string {
   const timeZone = iso.includes('T') ? undefined : 'UTC';

@@ -1,7 +1,7 @@
 import type { ResultOf } from 'gql.tada';
 import { createContext, use } from 'react';
-import { useSearchParams } from 'react-router';
 import { type Enum, graphql } from '../api/graphql.ts';
+import { useAddress } from '../shell/address.ts';
 
 export const MODEL_SUMMARY = graphql(`
   fragment ModelSummary on Model {
@@ -17,6 +17,20 @@ export const MODEL_SUMMARY = graphql(`
   }
 `);
 
+const TESTED_MODEL = graphql(
+  `
+    fragment TestedModel on Model {
+      ...ModelSummary
+      refitted
+      card {
+        skill
+        verdict
+      }
+    }
+  `,
+  [MODEL_SUMMARY],
+);
+
 export const SESSION = graphql(
   `
     query Session {
@@ -31,20 +45,15 @@ export const SESSION = graphql(
         simulated
         updating
         currentModel {
-          ...ModelSummary
-          refitted
-          card {
-            skill
-            verdict
-          }
+          ...TestedModel
         }
         stagedModel {
-          ...ModelSummary
+          ...TestedModel
         }
       }
     }
   `,
-  [MODEL_SUMMARY],
+  [TESTED_MODEL],
 );
 
 export type Session = ResultOf<typeof SESSION>;
@@ -63,7 +72,7 @@ export function useMay(permission: Enum<'Permission'>): boolean {
 
 /** The dataset that the address names, if the caller has it. */
 export function useChosenDataset(): Dataset | undefined {
-  const name = useSearchParams()[0].get('dataset');
+  const name = useAddress().text('dataset');
   return useSession().datasets.find((dataset) => dataset.name === name);
 }
 

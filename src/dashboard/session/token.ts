@@ -56,6 +56,8 @@ export function signOut(): void {
 }
 
 function forgetHere(): void {
-  sessionStorage.removeItem(KEY);
+  // The explorer's tabs and history go too. It saves after a delay, which may end while the next page loads.
+  sessionStorage.clear();
+  addEventListener('pagehide', () => sessionStorage.clear());
   location.replace('/');
 }

@@ -42,7 +42,12 @@ export function Header({ section }: { section: Section }) {
   const allowed = SECTIONS.filter(({ path }) => me.permissions.includes(VIEWS[path].needs ?? 'AGGREGATES'));
   return (
     <Group mih={56} py={8} gap="sm">
-      <Anchor href="#view" className="skip-link">
+      {/* A link to #view would replace the view's own address. */}
+      <Anchor
+        component="button"
+        className="skip-link"
+        onClick={() => document.getElementById('view')?.focus()}
+      >
         Skip to the view
       </Anchor>
       <Logo nameFrom="md" />

@@ -59,14 +59,14 @@ export function Shell() {
 
 function Admitted({ view }: { view: View }) {
   const { datasets } = useSession();
-  const { search } = useLocation();
+  const { hash } = useLocation();
   const dataset = useChosenDataset();
   const named = useAddress().text('dataset');
   const [isAllowed, mayImport] = [useMay(view.needs ?? 'AGGREGATES'), useMay('DATA')];
 
   if (named === null && datasets.length > 0) {
     const { name } = datasets.find(({ simulated }) => !simulated) ?? datasets[0];
-    return <Navigate replace to={`${search ? `${search}&` : '?'}dataset=${encodeURIComponent(name)}`} />;
+    return <Navigate replace to={`${hash ? `${hash}&` : '#'}dataset=${encodeURIComponent(name)}`} />;
   }
   if (!isAllowed) return <NotAllowed what="This view" />;
   if (dataset || (view === VIEWS['/data'] && mayImport)) return <view.Component />;

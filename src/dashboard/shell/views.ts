@@ -12,7 +12,7 @@ export interface View {
 
 const view = (definition: View) => definition;
 
-/** By path. Keys go in the query string, since a path cannot hold every key: think of `..`. */
+/** By path. Keys go after the #, since a path cannot hold every key: think of `..`. */
 export const VIEWS = {
   '/': view({ section: '/', Component: onDemand(() => import('../courses/view.tsx')) }),
   '/course': view({ section: '/', Component: onDemand(() => import('../course/view.tsx')) }),
