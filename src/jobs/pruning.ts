@@ -1,10 +1,9 @@
+import { MILLISECONDS_A_DAY } from '../domain/calendar.ts';
 import { removeAuditDays } from '../runtime/audit-files.ts';
 import { expireFaults } from '../runtime/faults.ts';
 import type { Retention } from '../runtime/operation-settings.ts';
 import type { Database } from '../store/database.ts';
 import { pruneBefore } from '../store/upkeep.ts';
-
-const DAY_MS = 86_400_000;
 
 export type Pruned = Record<'scorings' | 'jobs' | 'auditFiles', number>;
 
@@ -15,7 +14,7 @@ export async function prune(
   { dryRun = false, now = new Date() } = {},
 ): Promise<Pruned> {
   const past = async (days: number | null, remove: (before: Date) => Promise<number>) =>
-    days === null ? 0 : remove(new Date(now.getTime() - days * DAY_MS));
+    days === null ? 0 : remove(new Date(now.getTime() - days * MILLISECONDS_A_DAY));
   if (!dryRun) await expireFaults(now);
   return {
     scorings: await past(retention.scorings, (time) => pruneBefore(database, 'scorings', time, { dryRun })),

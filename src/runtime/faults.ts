@@ -6,12 +6,13 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { inspect } from 'node:util';
+import { MILLISECONDS_A_DAY } from '../domain/calendar.ts';
 import { messageOf, UserError } from '../domain/errors.ts';
 import { isLogging, log } from './log.ts';
 import { withoutSecrets } from './secrecy.ts';
 import { homeFolder } from './settings.ts';
 
-const KEPT_MS = 7 * 86_400_000;
+const KEPT_MS = 7 * MILLISECONDS_A_DAY;
 const LONGEST_DETAILS = 100_000;
 
 interface Fault {

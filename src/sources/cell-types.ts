@@ -28,6 +28,9 @@ export const numericKey: CellType = {
   expected: 'a whole id (a spreadsheet may have rounded it; format the column as text)',
 };
 
+/** An id that may as well be a name. */
+export const keyOrLabel: CellType = { ...numericKey, parse: (cell) => label.parse(numericKey.parse(cell)) };
+
 export function optional(type: CellType): CellType {
   return { ...type, optional: true };
 }

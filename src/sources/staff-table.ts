@@ -1,7 +1,7 @@
 // Who teaches which course, from a table of any kind that an import reads.
 import { UserError } from '../domain/errors.ts';
 import { listOf } from '../domain/wording.ts';
-import { label, numericKey } from './cell-types.ts';
+import { keyOrLabel } from './cell-types.ts';
 import { loadColumns } from './csv.ts';
 import { listInputFiles } from './input-files.ts';
 import { Stage } from './stage.ts';
@@ -41,11 +41,10 @@ export function readStaffTable(file: string, scratch: string): Promise<StaffRow[
         `${file} must be one table. Save the staff as a file, or a sheet, of their own.`,
       );
     const table = await openTable(sheets[0]);
-    const type = { ...numericKey, parse: (cell: string) => label.parse(numericKey.parse(cell)) };
     const columns = (['person', 'course'] as const).map((name) => ({
       ...columnFor(table, name),
       name,
-      type,
+      type: keyOrLabel,
       missing: [],
     }));
     await loadColumns(stage, table, 'staff', columns, 'stop');

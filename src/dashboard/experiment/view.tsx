@@ -1,9 +1,10 @@
-import { Button, Select } from '@mantine/core';
-import { Link, Navigate } from 'react-router';
+import { Select } from '@mantine/core';
+import { Navigate } from 'react-router';
 import type { Enum } from '../api/graphql.ts';
 import { usePanelQuery } from '../api/use-panel-query.ts';
 import { IntervalChart } from '../charts/interval.tsx';
-import { Cautions, Notice } from '../parts/notice.tsx';
+import { NoSuch } from '../parts/no-such.tsx';
+import { Cautions } from '../parts/notice.tsx';
 import { Awaited, Page } from '../parts/page.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { countOf, line, targetName, timeText } from '../parts/wording.ts';
@@ -33,19 +34,7 @@ export default function ExperimentView() {
   return (
     <Awaited query={query}>
       {({ experiment }) => {
-        if (!experiment)
-          return (
-            <Notice
-              title="There is no such experiment"
-              action={
-                <Button component={Link} to={linkTo('/models')}>
-                  Go to the models
-                </Button>
-              }
-            >
-              It may have been deleted.
-            </Notice>
-          );
+        if (!experiment) return <NoSuch kind="experiment" />;
         if (experiment.dataset.name !== dataset)
           return (
             <Navigate

@@ -1,8 +1,9 @@
-import { Badge, Button, Grid, SimpleGrid } from '@mantine/core';
-import { Link, Navigate } from 'react-router';
+import { Badge, Grid, SimpleGrid } from '@mantine/core';
+import { Navigate } from 'react-router';
 import { usePanelQuery } from '../api/use-panel-query.ts';
 import { LossCurves } from '../charts/loss-curves.tsx';
-import { Cautions, NotAllowed, Notice } from '../parts/notice.tsx';
+import { NoSuch } from '../parts/no-such.tsx';
+import { Cautions, NotAllowed } from '../parts/notice.tsx';
 import { Awaited, Page } from '../parts/page.tsx';
 import { Frame, Panel } from '../parts/panel.tsx';
 import { countOf, line, modelName, timeText } from '../parts/wording.ts';
@@ -28,19 +29,7 @@ export default function ModelView() {
   return (
     <Awaited query={query}>
       {({ model }) => {
-        if (!model?.dataset)
-          return (
-            <Notice
-              title="There is no such model"
-              action={
-                <Button component={Link} to={linkTo('/models')}>
-                  Go to the models
-                </Button>
-              }
-            >
-              It may have been deleted.
-            </Notice>
-          );
+        if (!model?.dataset) return <NoSuch kind="model" />;
         if (model.dataset.name !== dataset)
           return <Navigate replace to={linkTo('/model', { dataset: model.dataset.name, model: model.id })} />;
         const part = { query, model };

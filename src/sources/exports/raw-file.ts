@@ -1,7 +1,7 @@
 // One file's cells in the table `raw`, with a column for each role, and the SQL that reads them.
 import { UserError } from '../../domain/errors.ts';
 import { countOf } from '../../domain/wording.ts';
-import { type CellType, label, numericKey, optional, wholeNumber } from '../cell-types.ts';
+import { type CellType, keyOrLabel, label, optional, wholeNumber } from '../cell-types.ts';
 import { type CsvColumn, loadColumns } from '../csv.ts';
 import type { Mapping } from '../mapping.ts';
 import { identifier, literal } from '../sql.ts';
@@ -29,7 +29,7 @@ const TYPES: Partial<Record<Role, CellType>> = {
       'course',
       'affected',
       'resource',
-    ].map((role) => [role, { ...numericKey, parse: (cell: string) => label.parse(numericKey.parse(cell)) }]),
+    ].map((role) => [role, keyOrLabel]),
   ),
   day: wholeNumber(-5000, 5000),
   week: weekEnd,
